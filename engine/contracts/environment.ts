@@ -1,0 +1,18 @@
+/** The environment variables that the stack sets and the functions read. */
+export const ENVIRONMENT = {
+  tableName: 'GHOSTLOOP_TABLE',
+  /** Where `@connections` is served, with the stage. */
+  callbackUrl: 'GHOSTLOOP_CALLBACK_URL',
+  /** For the gateway. A master finds itself by Lambda's own `AWS_LAMBDA_FUNCTION_NAME`. */
+  masterFunction: 'GHOSTLOOP_MASTER_FUNCTION',
+  slaveFunction: 'GHOSTLOOP_SLAVE_FUNCTION',
+  /** The name of a built-in policy, in place of the config's. Optional. */
+  policy: 'GHOSTLOOP_POLICY',
+  lambdaConcurrency: 'GHOSTLOOP_LAMBDA_CONCURRENCY',
+  roomsPerMaster: 'GHOSTLOOP_ROOMS_PER_MASTER',
+  /** The value of the one metric dimension, which keeps two stacks of an account apart. */
+  deployment: 'GHOSTLOOP_DEPLOYMENT',
+} as const;
+
+/** The table's key attributes (both strings) and its time-to-live attribute. */
+export const TABLE = { partitionKey: 'pk', sortKey: 'sk', timeToLive: 'ttl' } as const;

@@ -1,0 +1,38 @@
+export const METRIC_NAMESPACE = 'Ghostloop';
+
+/** The only dimension: every distinct value is billed as a metric of its own, so it is no id. */
+export const METRIC_DIMENSION = 'Deployment';
+
+/** Every custom metric, with its CloudWatch unit. */
+export const METRICS = {
+  /** The master's own work on a frame: one value a frame, for all of its rooms. */
+  FrameTime: 'Milliseconds',
+  /** Frames stepped, summed over rooms. */
+  Frames: 'Count',
+  /** Frames that finished after the next was due, summed over rooms. */
+  LateFrames: 'Count',
+  /** The time that a batch's tasks took, wherever it ran. */
+  AiTime: 'Milliseconds',
+  /** An Invoke as the master saw it, less the batch's own time. */
+  InvokeRoundTrip: 'Milliseconds',
+  /** Invokes sent for one frame. */
+  FanOut: 'Count',
+  TasksOnSlaves: 'Count',
+  TasksOnMaster: 'Count',
+  /** Tasks whose answer missed the frame fixed for it. */
+  LateAnswers: 'Count',
+  /** How much longer a frame's slowest batch took than its mean batch. */
+  BatchImbalance: 'Percent',
+  /** Masters and slaves that started in a new execution environment. */
+  ColdStarts: 'Count',
+  /** Invokes of a slave that Lambda refused with a 429. */
+  Throttles: 'Count',
+  RoomsPerMaster: 'Count',
+  PlayersPerMaster: 'Count',
+  /** Rooms passed to another master. */
+  HandOvers: 'Count',
+  /** Rooms ended because their game threw. */
+  GameErrors: 'Count',
+} as const;
+
+export type MetricName = keyof typeof METRICS;
