@@ -1,0 +1,57 @@
+import type { FunctionUsage, Usage } from './usage.ts';
+
+const MILLION = 1_000_000;
+const BYTES_PER_GB = 1024 ** 3;
+
+/** List prices in us-east-1, in USD for one unit, with no free tier. */
+export const PRICES = {
+  webSocketMessage: 1 / MILLION,
+  connectionMinute: 0.25 / MILLION,
+  httpRequest: 1 / MILLION,
+  lambdaRequest: 0.2 / MILLION,
+  gbSecond: { arm64: 0.0000133334, x86_64: 0.0000166667 },
+  writeUnit: 0.625 / MILLION,
+  readUnit: 0.125 / MILLION,
+  logGb: 0.5,
+  dataOutGb: 0.09,
+} as const;
+
+export interface BillLine {
+  readonly item: string;
+  readonly quantity: number;
+  readonly unit: string;
+  readonly usd: number;
+}
+
+export interface Bill {
+  readonly lines: readonly BillLine[];
+  readonly totalUsd: number;
+}
+
+/** Prices what was metered. Monthly charges (storage, metrics, alarms) are not in it. */
+export function priceUsage(usage: Usage): Bill {
+  const lines = [
+    line('WebSocket messages in', usage.messagesIn, 'messages', PRICES.webSocketMessage),
+    line('WebSocket messages out', usage.messagesOut, 'messages', PRICES.webSocketMessage),
+    line('WebSocket connections', usage.connectionMinutes, 'minutes', PRICES.connectionMinute),
+    line('HTTP API', usage.httpRequests, 'requests', PRICES.httpRequest),
+    ...Object.entries(usage.functions).flatMap(([name, used]) => functionLines(name, used)),
+    line('DynamoDB writes', usage.writeUnits, 'units', PRICES.writeUnit),
+    line('DynamoDB reads', usage.readUnits, 'units', PRICES.readUnit),
+    line('Logs', usage.logBytes / BYTES_PER_GB, 'GB', PRICES.logGb),
+    line('Data out', usage.bytesOut / BYTES_PER_GB, 'GB', PRICES.dataOutGb),
+  ];
+  return { lines, totalUsd: lines.reduce((sum, { usd }) => sum + usd, 0) };
+}
+
+function functionLines(name: string, used: FunctionUsage): BillLine[] {
+  const gbSecondUsd = PRICES.gbSecond[used.architecture];
+  return [
+    line(`Lambda ${name} requests`, used.requests, 'requests', PRICES.lambdaRequest),
+    line(`Lambda ${name} duration`, used.gbSeconds, 'GB-seconds', gbSecondUsd),
+  ];
+}
+
+function line(item: string, quantity: number, unit: string, unitUsd: number): BillLine {
+  return { item, quantity, unit, usd: quantity * unitUsd };
+}

@@ -1,0 +1,4 @@
+/** A failure that the user can mend. Its message names the cause and the fix: print it bare. */
+export class EmulatorError extends Error {
+  override readonly name = 'EmulatorError';
+}

@@ -1,0 +1,83 @@
+import type { Usage } from './billing/usage.ts';
+import type { Clock } from './clock.ts';
+import type { AlarmStatus, MetricsReport } from './cloudwatch/report.ts';
+import type { Stats } from './lambda/stats.ts';
+
+export const CLOUD_PROFILES = ['instant', 'aws', 'new-account'] as const;
+export type CloudProfileName = (typeof CLOUD_PROFILES)[number];
+
+export type LogLevel = 'debug' | 'info' | 'warn' | 'error';
+
+export interface LogEntry {
+  /** The function's short name, or `emulator` for a notice that concerns no one function. */
+  readonly functionName: string;
+  readonly line: string;
+  readonly level: LogLevel;
+}
+
+export interface Credentials {
+  readonly accessKeyId: string;
+  readonly secretAccessKey: string;
+}
+
+export interface AssemblyLocation {
+  /** A synthesized CDK cloud assembly: `<stackName>.template.json` and its `asset.HASH` folders. */
+  readonly assemblyDirectory: string;
+  readonly stackName: string;
+}
+
+export interface EmulatorOptions extends AssemblyLocation {
+  /** Where DynamoDB keeps its items. Without it they live in memory. */
+  readonly dataDirectory?: string;
+  /** The player port: the site, the HTTP API and the WebSocket API. Default 0, a free one. */
+  readonly port?: number;
+  /** Opens the player port, and only that, to the local network. Default: loopback only. */
+  readonly lan?: boolean;
+  /** Serves the player port over TLS, with this PEM key and certificate. Default: plain HTTP. */
+  readonly tls?: { readonly key: string | Buffer; readonly cert: string | Buffer };
+  /** Default `instant`, which adds no delay. */
+  readonly cloud?: CloudProfileName;
+  /** The round trip between a player and the gateway. Default 0. */
+  readonly rttMs?: number;
+  /** Seeds the modelled latencies. Default 1. */
+  readonly seed?: number;
+  /** Gets the functions' log lines, except metric documents, and the emulator's own warnings. */
+  readonly onLog?: (entry: LogEntry) => void;
+  /** The most worker threads, of which one function may take three quarters. Default 128. */
+  readonly threadLimit?: number;
+  /** Drives every delay, timeout and retry of the services. Default: the system's. */
+  readonly clock?: Clock;
+}
+
+/** A running stack. No address ends in a slash. Functions go by their short names. */
+export interface Emulator {
+  /** The site, on loopback. `url/config.json` gives the APIs' addresses. */
+  readonly url: string;
+  readonly controlUrl: string;
+  readonly dashboardUrl: string;
+  /** The SDK endpoint of Lambda and DynamoDB. */
+  readonly awsUrl: string;
+  readonly region: string;
+  /** The deployer's keys, which have every right. */
+  readonly credentials: Credentials;
+  /** The stack's outputs, with AWS addresses turned into the emulator's. */
+  readonly outputs: Readonly<Record<string, string>>;
+  /** The physical names of the stack's tables. */
+  readonly tableNames: readonly string[];
+  /** The name by which the SDK invokes a function. */
+  physicalName(functionName: string): string;
+  /** The variables that the template gives a function, as the function sees them. */
+  environmentOf(functionName: string): Readonly<Record<string, string>>;
+  stats(): Stats;
+  usage(): Usage;
+  /** Every series, each with its raw values from `sinceMs` (epoch, default 0) on. */
+  metrics(sinceMs?: number): MetricsReport;
+  /** The template's alarms, evaluated now. */
+  alarms(): AlarmStatus[];
+  /** Ends the function's running environments at once, as a crash. Returns how many. */
+  kill(functionName: string): number;
+  /** Drops every WebSocket with no close frame, as a lost network does. Returns how many. */
+  cutSockets(): number;
+  /** Safe to repeat. */
+  stop(): Promise<void>;
+}
