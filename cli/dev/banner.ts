@@ -1,0 +1,29 @@
+import { renderANSI } from 'uqr';
+
+export interface Addresses {
+  readonly url: string;
+  readonly controlUrl: string;
+  readonly dashboardUrl: string;
+  /** Where other devices reach the site, if it is open to them. */
+  readonly lanUrls: readonly string[] | undefined;
+}
+
+/** What `dev` says once it is ready. */
+export function formatBanner({ url, dashboardUrl, lanUrls }: Addresses): string {
+  const lines = ['', `  Play:       ${url}`, `  Dashboard:  ${dashboardUrl}`];
+  if (lanUrls) lines.push(...describeLan(lanUrls));
+  if (url.startsWith('https:')) {
+    lines.push('', '  The certificate is self-signed, so each browser asks you to accept it.');
+  }
+  return [...lines, '', '  Press Ctrl-C to stop.', ''].join('\n');
+}
+
+function describeLan(lanUrls: readonly string[]): string[] {
+  const [likeliest] = lanUrls;
+  if (likeliest === undefined) {
+    return ['', '  This computer is on no local network. Join one, then start again.'];
+  }
+  // Explicit black and white, because a camera may not read the inverse that a theme would give.
+  const qrCode = renderANSI(likeliest, { border: 2 }).replaceAll(/^/gm, '  ');
+  return [...lanUrls.map((lanUrl) => `  On a phone: ${lanUrl}`), '', qrCode];
+}

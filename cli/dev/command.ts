@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { addPlatformFlags, wholeNumber } from '../platform-flags.ts';
+import type { DevFlags } from './run.ts';
+
+export function addDevCommand(program: Command): void {
+  const command = program
+    .command('dev')
+    .description('run the project in this folder on the local emulator')
+    .option(
+      '--port <number>',
+      "the players' port; 0 picks a free one",
+      wholeNumber(0, 65_535),
+      4280,
+    )
+    .option('--data <folder>', 'where the table is kept between runs', '.ghostloop/data')
+    .option('--lan', "open the players' port to the local network, and print a QR code")
+    .option('--https', 'serve players over TLS, with a self-signed certificate')
+    .option('--json', 'print the addresses as one line of JSON when ready');
+  addPlatformFlags(command).action(async (flags: DevFlags) => {
+    // Loaded only now, so that --help and a mistyped flag are answered at once.
+    const { runDev } = await import('./run.ts');
+    await runDev(flags);
+  });
+}

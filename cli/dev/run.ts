@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { startLocalPlatform } from '../local-platform.ts';
+import { platformOptions, type PlatformFlags } from '../platform-flags.ts';
+import { formatProblem } from '../problem-log.ts';
+import { formatBanner, type Addresses } from './banner.ts';
+import { certificateFor } from './certificate.ts';
+import { lanHosts, onHost } from './lan.ts';
+
+export interface DevFlags extends PlatformFlags {
+  readonly port: number;
+  readonly data: string;
+  readonly lan?: boolean;
+  readonly https?: boolean;
+  readonly json?: boolean;
+}
+
+/** Runs the platform until the process is told to stop. */
+export async function runDev(flags: DevFlags): Promise<void> {
+  const hosts = flags.lan ? lanHosts() : [];
+  const platform = await startLocalPlatform({
+    ...platformOptions(flags),
+    port: flags.port,
+    dataDirectory: resolve(flags.data),
+    lan: flags.lan,
+    tls: flags.https ? await certificateFor(hosts, resolve('.ghostloop')) : undefined,
+    onLog: (entry) => {
+      const problem = formatProblem(entry);
+      if (problem !== undefined) console.error(problem);
+    },
+  });
+  const stopRequested = nextStopSignal();
+  const { url, controlUrl, dashboardUrl } = platform.emulator;
+  const lanUrls = flags.lan ? hosts.map((host) => onHost(url, host)) : undefined;
+  announce({ url, controlUrl, dashboardUrl, lanUrls }, flags);
+  await stopRequested;
+  await platform.stop();
+}
+
+function announce(addresses: Addresses, { json }: DevFlags): void {
+  if (json) {
+    console.error(formatBanner(addresses));
+    console.log(JSON.stringify(addresses));
+  } else {
+    console.log(formatBanner(addresses));
+  }
+}
+
+function nextStopSignal(): Promise<void> {
+  return new Promise((stop) => {
+    // The listeners stay: under npm one Ctrl-C arrives twice, and the second must not cut in.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop());
+  });
+}

@@ -1,0 +1,29 @@
+import * as v from 'valibot';
+import type { LogEntry } from '../local-emulator/index.ts';
+
+const structuredLine = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.unknown()));
+const loggedError = v.object({ stack: v.string() });
+
+/** Fields that every structured line has, and that tell someone at a terminal nothing. */
+const ROUTINE_FIELD = /^(level|timestamp|service|sampling_rate|xray_trace_id|requestId)$/;
+
+/** A function's warning or error, made fit for a terminal. Other lines give nothing. */
+export function formatProblem({ functionName, level, line }: LogEntry): string | undefined {
+  if (level !== 'warn' && level !== 'error') return undefined;
+  const fields = v.safeParse(structuredLine, line);
+  return `[${functionName}] ${level}: ${fields.success ? formatFields(fields.output) : line}`;
+}
+
+function formatFields({ message, ...fields }: Record<string, unknown>): string {
+  const words = message === undefined ? [] : [formatValue(message)];
+  const stacks: string[] = [];
+  for (const [name, value] of Object.entries(fields)) {
+    if (v.is(loggedError, value)) stacks.push(value.stack);
+    else if (!ROUTINE_FIELD.test(name)) words.push(`${name}=${formatValue(value)}`);
+  }
+  return [words.join(' '), ...stacks].join('\n');
+}
+
+function formatValue(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}

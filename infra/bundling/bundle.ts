@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { FUNCTION_NAMES, perFunction, type FunctionName } from '../function-names.ts';
+import type { Project } from '../project.ts';
+import { createBuildFolder, removeBuildFolder } from './build-folder.ts';
+import { bundleFunction } from './function-bundle.ts';
+
+/** A project's code, ready to deploy. */
+export interface Bundle {
+  readonly project: Project;
+  /** The folder that holds all of it. A build deletes the folders of processes that have ended. */
+  readonly directory: string;
+  /** Each function's folder. */
+  readonly functions: Readonly<Record<FunctionName, string>>;
+  /** The web client's folder. */
+  readonly site: string;
+  /** The source files that each part was made from. */
+  readonly sources: ReadonlyMap<FunctionName | 'site', readonly string[]>;
+}
+
+/** Bundles the four functions and the web client, side by side. */
+export async function bundleProject(project: Project): Promise<Bundle> {
+  const directory = createBuildFolder(project.directory);
+  const functions = perFunction((name) => join(directory, 'functions', name));
+  const site = join(directory, 'site');
+  const sources = new Map<FunctionName | 'site', string[]>();
+
+  const results = await Promise.allSettled([
+    ...FUNCTION_NAMES.map(async (name) => {
+      sources.set(name, await bundleFunction(name, project, functions[name]));
+    }),
+    // Vite is slow to load, so it loads while esbuild's own process is at work.
+    import('./client-bundle.ts').then(async ({ bundleClient }) => {
+      sources.set('site', await bundleClient(project, site));
+    }),
+  ]);
+  const failure = results.find((result) => result.status === 'rejected');
+  if (failure) {
+    removeBuildFolder(directory);
+    throw failure.reason;
+  }
+  return { project, directory, functions, site, sources };
+}

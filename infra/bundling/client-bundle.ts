@@ -1,0 +1,53 @@
+import { build, type Plugin } from 'vite';
+import type { Project } from '../project.ts';
+import { clientModules } from './client-modules.ts';
+import { platformFile } from './platform-file.ts';
+import { HASHED_FOLDER } from './site-layout.ts';
+
+/** Bundles the web client into `directory`, and lists the source files that it read. */
+export async function bundleClient(project: Project, directory: string): Promise<string[]> {
+  const sources: string[] = [];
+  await build({
+    root: platformFile('web-client/app'),
+    base: './',
+    configFile: false,
+    envDir: false,
+    logLevel: 'silent',
+    oxc: { jsx: { runtime: 'automatic', importSource: 'preact', development: false } },
+    // Given outright, or Vite would search the parent folders for a PostCSS config.
+    css: { postcss: {} },
+    plugins: [generatedModules(clientModules(project)), listSources(sources)],
+    build: {
+      outDir: directory,
+      emptyOutDir: false,
+      assetsDir: HASHED_FOLDER,
+      reportCompressedSize: false,
+    },
+  });
+  return sources;
+}
+
+function generatedModules(modules: ReadonlyMap<string, string>): Plugin {
+  // The filters keep every other module on the bundler's native path.
+  return {
+    name: 'ghostloop:generated-modules',
+    enforce: 'pre',
+    resolveId: {
+      filter: { id: /^\/entry\.js$|^ghostloop:/ },
+      handler: (id) => (modules.has(id) ? `\0${id}` : undefined),
+    },
+    load: {
+      filter: { id: /\/entry\.js$|ghostloop:/ },
+      handler: (id) => modules.get(id.slice(1)),
+    },
+  };
+}
+
+function listSources(sources: string[]): Plugin {
+  return {
+    name: 'ghostloop:list-sources',
+    buildEnd() {
+      sources.push(...this.getModuleIds());
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import type { Project, ProjectGame } from '../project.ts';
+import { platformFile } from './platform-file.ts';
+
+const quote = JSON.stringify;
+
+/** What the page's script tag asks for. */
+const ENTRY_ID = '/entry.js';
+
+/** The client's generated modules by import path: its entry, and one for each map. */
+export function clientModules(project: Project): Map<string, string> {
+  const maps = project.games.flatMap((game) =>
+    Object.values(game.maps).map((packed, index): [string, string] => [
+      mapId(game, index),
+      `export default ${quote(packed)};`,
+    ]),
+  );
+  const entry = `import { startApp } from ${quote(platformFile('web-client/app/main.tsx'))};
+    startApp([${project.games.map(describeGame).join(', ')}]);`;
+  return new Map([[ENTRY_ID, entry], ...maps]);
+}
+
+/** Everything of a game is a lazy chunk, so a player fetches only what they play. */
+function describeGame(game: ProjectGame): string {
+  const maps = Object.keys(game.maps).map(
+    (name, index) =>
+      `${quote(name)}: () => import(${quote(mapId(game, index))}).then((map) => map.default)`,
+  );
+  return `{
+    id: ${quote(game.rules.id)},
+    codeHash: ${quote(game.codeHash)},
+    loadRules: () => import(${quote(game.files.rules)}),
+    loadDraw: () => import(${quote(game.files.draw)}),
+    maps: { ${maps.join(', ')} },
+  }`;
+}
+
+/** By number, because a map's name may hold characters that do not belong in an address. */
+function mapId(game: ProjectGame, index: number): string {
+  return `ghostloop:maps/${game.rules.id}-map-${index}.js`;
+}

@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto';
+import { dirname } from 'node:path';
+import { build } from 'esbuild';
+import type { GameFiles } from '../game-files.ts';
+import type { GameMaps } from '../maps/game-maps.ts';
+
+/** Twelve hex digits over all that decides a match: rules, AI, the engine code they use, and maps. */
+export async function hashGameCode(files: GameFiles, maps: GameMaps): Promise<string> {
+  const entry = ["export { default as rules } from './rules.ts';"];
+  if (files.ai) entry.push("export { default as ai } from './ai.ts';");
+  const { outputFiles } = await build({
+    stdin: { contents: entry.join('\n'), resolveDir: dirname(files.rules) },
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    // Minifying drops comments and paths, so the hash is the same in every checkout.
+    minify: true,
+    legalComments: 'none',
+    write: false,
+    logLevel: 'silent',
+  });
+  const hash = createHash('sha256');
+  for (const file of outputFiles) hash.update(file.contents);
+  return hash.update(JSON.stringify(maps)).digest('hex').slice(0, 12);
+}

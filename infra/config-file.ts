@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import * as v from 'valibot';
+import { DEFAULTS } from '../engine/config.ts';
+import { POLICY_NAMES } from '../engine/tasks/policies.ts';
+import { importDefault } from './default-export.ts';
+
+export const CONFIG_FILE_NAME = 'ghostloop.config.ts';
+
+const count = v.message(
+  v.pipe(v.number(), v.integer(), v.minValue(1)),
+  (issue) => `is ${issue.received}. Give a whole number, 1 or more.`,
+);
+
+const path = v.message(v.pipe(v.string(), v.nonEmpty()), "must be a path, such as 'games/mine'.");
+
+/** An object that names its real settings to whoever misspells one. */
+function settings<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  const names = Object.keys(entries).join(', ');
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === 'never') return `is not a setting. The settings are ${names}.`;
+    return issue.expected === 'Object' ? `must be an object with ${names}.` : 'is missing. Add it.';
+  });
+}
+
+const gameEntry = v.pipe(
+  v.unknown(),
+  v.transform((entry) => (typeof entry === 'string' ? { folder: entry } : entry)),
+  settings({ folder: path, map: v.optional(path) }),
+);
+
+const configSchema = settings({
+  games: v.pipe(
+    v.array(gameEntry, "must list the games' folders, such as ['games/mine']."),
+    v.nonEmpty("is empty. List at least one game's folder."),
+  ),
+  policy: v.optional(
+    v.union(
+      [v.picklist(POLICY_NAMES), v.function()],
+      (issue) => `is ${issue.received}. Give a function, or one of ${POLICY_NAMES.join(', ')}.`,
+    ),
+  ),
+  lambdaConcurrency: v.optional(count, DEFAULTS.lambdaConcurrency),
+  roomsPerMaster: v.optional(count, DEFAULTS.roomsPerMaster),
+});
+
+/** A checked config, with its defaults filled in and every game in the long form. */
+export type ProjectConfig = v.InferOutput<typeof configSchema>;
+
+/** Loads a config file. Its mistakes are reported all at once. */
+export async function loadConfig(file: string): Promise<ProjectConfig> {
+  if (!existsSync(file)) {
+    throw new Error(`There is no ${file}. Run this in the folder that holds ${CONFIG_FILE_NAME}.`);
+  }
+  const exported = await importDefault(file);
+  if (exported === undefined) {
+    throw new Error(`${file} has no default export. Write: export default defineConfig({ games })`);
+  }
+  const result = v.safeParse(configSchema, exported);
+  if (result.success) return result.output;
+  const mistakes = result.issues.map(
+    (issue) => `  ${v.getDotPath(issue) ?? 'The default export'} ${issue.message}`,
+  );
+  throw new Error([`${file} needs correcting:`, ...mistakes].join('\n'));
+}

@@ -1,0 +1,12 @@
+import { pathToFileURL } from 'node:url';
+
+/** Runs one of a project's own modules and gives its default export, if it has one. */
+export async function importDefault(file: string): Promise<unknown> {
+  try {
+    const module: { default?: unknown } = await import(pathToFileURL(file).href);
+    return module.default;
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(`${file} could not be loaded: ${reason}`, { cause });
+  }
+}

@@ -1,0 +1,15 @@
+export const FUNCTION_NAMES = ['gateway', 'master', 'slave', 'api'] as const;
+
+export type FunctionName = (typeof FUNCTION_NAMES)[number];
+
+/** Builds a record that has a value for each function. */
+export function perFunction<Value>(
+  make: (name: FunctionName) => Value,
+): Record<FunctionName, Value> {
+  return {
+    gateway: make('gateway'),
+    master: make('master'),
+    slave: make('slave'),
+    api: make('api'),
+  };
+}

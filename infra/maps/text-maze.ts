@@ -1,0 +1,52 @@
+import { Tile, type GridMap } from '../../engine/world/grid-map.ts';
+import { translateRow, type Legend } from './legend.ts';
+import { MAX_SIDE_CELLS } from './limits.ts';
+import { MapError } from './map-error.ts';
+import type { Line } from './text-lines.ts';
+
+const LEGEND: Legend = {
+  tiles: new Map([
+    ['#', Tile.wall],
+    ['%', Tile.wall],
+    [' ', Tile.floor],
+    ['.', Tile.pellet],
+    ['o', Tile.powerPellet],
+    ['X', Tile.powerPellet],
+    ['P', Tile.playerStart],
+    ['G', Tile.ghostStart],
+    ['1', Tile.ghostStart],
+    ['2', Tile.ghostStart],
+    ['3', Tile.ghostStart],
+    ['4', Tile.ghostStart],
+    ['-', Tile.door],
+  ]),
+  advice:
+    'Use # or % for a wall, a space for floor, . for a pellet, o or X for a power pellet, ' +
+    "P for a player, G or 1 to 4 for a ghost, and - for the ghosts' door.",
+};
+
+/** Reads a maze drawn in text. Short rows end in floor, and opposite edges are joined. */
+export function readTextMaze(file: string, lines: readonly Line[]): GridMap {
+  const rows = withoutTitle(file, lines);
+  const { width, height } = measure(file, rows);
+  const tiles = new Uint8Array(width * height).fill(Tile.floor);
+  rows.forEach((row, y) => translateRow(file, row, LEGEND, tiles.subarray(y * width)));
+  return { width, height, tiles, wraps: true };
+}
+
+function withoutTitle(file: string, lines: readonly Line[]): readonly Line[] {
+  const start = lines.findIndex((line) => /[#%]/.test(line.text));
+  if (start >= 0) return lines.slice(start);
+  // With no wall anywhere the file is in another legend, and a stray character shows that best.
+  for (const line of lines) translateRow(file, line, LEGEND, new Uint8Array(0));
+  throw new MapError(file, lines[0]?.number, `no line has a wall. ${LEGEND.advice}`);
+}
+
+function measure(file: string, rows: readonly Line[]): { width: number; height: number } {
+  const tooLarge = rows[MAX_SIDE_CELLS] ?? rows.find((row) => row.text.length > MAX_SIDE_CELLS);
+  if (tooLarge) {
+    const limit = `${MAX_SIDE_CELLS} by ${MAX_SIDE_CELLS} cells`;
+    throw new MapError(file, tooLarge.number, `the maze is larger than ${limit}. Crop it.`);
+  }
+  return { width: Math.max(...rows.map((row) => row.text.length)), height: rows.length };
+}

@@ -1,0 +1,129 @@
+import {
+  AlarmStatusWidget,
+  Dashboard,
+  GraphWidget,
+  PeriodOverride,
+  TextWidget,
+  type Alarm,
+  type IWidget,
+  type Metric,
+} from 'aws-cdk-lib/aws-cloudwatch';
+import { Duration } from 'aws-cdk-lib/core';
+import type { Construct } from 'constructs';
+import type { MetricName } from '../../engine/contracts/metrics.ts';
+import { FUNCTION_NAMES } from '../function-names.ts';
+import type { MetricSources } from './metrics.ts';
+
+const GRID_COLUMNS = 24;
+
+/** Reads from the top: what players feel, then why, then the AWS services beneath. */
+export function createDashboard(
+  scope: Construct,
+  metrics: MetricSources,
+  alarms: Alarm[],
+): Dashboard {
+  return new Dashboard(scope, 'Dashboard', {
+    defaultInterval: Duration.hours(1),
+    periodOverride: PeriodOverride.AUTO,
+    widgets: [
+      [new AlarmStatusWidget({ title: 'Alarms', alarms, width: GRID_COLUMNS, height: 2 })],
+      ...section('Game loop', loopGraphs(metrics)),
+      ...section('AI tasks', taskGraphs(metrics)),
+      ...section('Lambda', lambdaGraphs(metrics)),
+      ...section('APIs and table', serviceGraphs(metrics)),
+    ],
+  });
+}
+
+function loopGraphs({ game }: MetricSources): GraphWidget[] {
+  return [
+    graph("Master's work on a frame", 'ms', percentiles(game, 'FrameTime')),
+    graph('Frames', 'frames', [game('Frames', 'Sum', 'all'), game('LateFrames', 'Sum', 'late')]),
+    graph('Load on a master', 'count', [
+      game('RoomsPerMaster', 'Average', 'rooms, mean'),
+      game('RoomsPerMaster', 'Maximum', 'rooms, most'),
+      game('PlayersPerMaster', 'Average', 'players, mean'),
+      game('PlayersPerMaster', 'Maximum', 'players, most'),
+    ]),
+  ];
+}
+
+function taskGraphs({ game }: MetricSources): GraphWidget[] {
+  return [
+    graph('Tasks', 'tasks', [
+      game('TasksOnSlaves', 'Sum', 'on slaves'),
+      game('TasksOnMaster', 'Sum', 'on the master'),
+      game('LateAnswers', 'Sum', 'answered late'),
+    ]),
+    graph('Fan-out', 'Invokes a frame', [
+      game('FanOut', 'Average', 'mean'),
+      game('FanOut', 'Maximum', 'widest'),
+    ]),
+    graph('AI time of a batch', 'ms', percentiles(game, 'AiTime')),
+    graph('Invoke round trip', 'ms', percentiles(game, 'InvokeRoundTrip')),
+    graph('Slowest batch above the mean', '%', percentiles(game, 'BatchImbalance')),
+    graph('Interruptions', 'count', [
+      game('ColdStarts', 'Sum', 'cold starts'),
+      game('Throttles', 'Sum', 'throttled Invokes'),
+      game('HandOvers', 'Sum', 'rooms handed over'),
+      game('GameErrors', 'Sum', 'rooms ended by an error'),
+    ]),
+  ];
+}
+
+function lambdaGraphs({ lambda }: MetricSources): GraphWidget[] {
+  const each = (metric: string, statistic: 'Sum' | 'Maximum'): Metric[] =>
+    FUNCTION_NAMES.map((name) => lambda(name)(metric, statistic, name));
+  // A master runs for minutes, which would flatten the other lines.
+  const brief = FUNCTION_NAMES.filter((name) => name !== 'master');
+  return [
+    graph('Concurrent executions', 'count', each('ConcurrentExecutions', 'Maximum')),
+    graph('Invocations', 'count', each('Invocations', 'Sum')),
+    graph(
+      'Duration, p99',
+      'ms',
+      brief.map((name) => lambda(name)('Duration', 'p99', name)),
+    ),
+    graph('Errors', 'count', each('Errors', 'Sum')),
+    graph('Throttles', 'count', each('Throttles', 'Sum')),
+    graph("Wait for a master's start", 'ms', [
+      lambda('master')('AsyncEventAge', 'Maximum', 'longest'),
+    ]),
+  ];
+}
+
+function serviceGraphs({ socketApi, httpApi, table }: MetricSources): GraphWidget[] {
+  return [
+    graph('WebSocket API', 'count', [
+      socketApi('MessageCount', 'Sum', 'messages'),
+      socketApi('ConnectCount', 'Sum', 'connections opened'),
+      socketApi('ClientError', 'Sum', 'client errors'),
+      socketApi('ExecutionError', 'Sum', 'execution errors'),
+    ]),
+    graph('HTTP API', 'count', [
+      httpApi('Count', 'Sum', 'requests'),
+      httpApi('4xx', 'Sum', '4xx'),
+      httpApi('5xx', 'Sum', '5xx'),
+    ]),
+    graph('DynamoDB', 'count', [
+      table('ConsumedReadCapacityUnits', 'Sum', 'read units'),
+      table('ConsumedWriteCapacityUnits', 'Sum', 'write units'),
+      table('ReadThrottleEvents', 'Sum', 'throttled reads'),
+      table('WriteThrottleEvents', 'Sum', 'throttled writes'),
+    ]),
+  ];
+}
+
+function percentiles(game: MetricSources['game'], name: MetricName): Metric[] {
+  return [game(name, 'p50', 'p50'), game(name, 'p99', 'p99')];
+}
+
+/** A heading over graphs, which wrap three to a row. */
+function section(title: string, graphs: GraphWidget[]): IWidget[][] {
+  return [[new TextWidget({ markdown: `## ${title}`, width: GRID_COLUMNS, height: 1 })], graphs];
+}
+
+function graph(title: string, unit: string, left: Metric[]): GraphWidget {
+  const leftYAxis = { label: unit, showUnits: false, min: 0 };
+  return new GraphWidget({ title, left, leftYAxis, width: GRID_COLUMNS / 3, height: 6 });
+}

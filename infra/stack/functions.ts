@@ -1,0 +1,68 @@
+import {
+  ApplicationLogLevel,
+  Architecture,
+  Code,
+  Function as LambdaFunction,
+  LoggingFormat,
+  RecursiveLoop,
+  Runtime,
+  SystemLogLevel,
+  type FunctionOptions,
+} from 'aws-cdk-lib/aws-lambda';
+import { Duration, Tags } from 'aws-cdk-lib/core';
+import { Construct } from 'constructs';
+import type { Bundle } from '../bundling/bundle.ts';
+import { perFunction, type FunctionName } from '../function-names.ts';
+import { createLoggingRole } from './logging-role.ts';
+import type { Settings } from './settings.ts';
+
+export type Functions = Readonly<Record<FunctionName, LambdaFunction>>;
+
+/** The ids are part of the deployed resources' names: changing one replaces its function. */
+const IDENTITIES = {
+  gateway: { id: 'Gateway', description: 'Admits connections and files their messages' },
+  master: { id: 'Master', description: 'Runs the game loop' },
+  slave: { id: 'Slave', description: 'Runs a batch of AI tasks' },
+  api: { id: 'Api', description: 'Serves the HTTP API' },
+} as const;
+
+/** Lambda retries a crashed invocation after a minute. The second minute is for its queue. */
+const RETRY_ALLOWANCE_SECONDS = 120;
+
+/** The four functions, each with the right to write its own log and no other right yet. */
+export function createFunctions(scope: Construct, bundle: Bundle, settings: Settings): Functions {
+  return perFunction((name) => {
+    const { id, description } = IDENTITIES[name];
+    const group = new Construct(scope, id);
+    const lambda = new LambdaFunction(group, 'Function', {
+      description: `Ghostloop ${name}. ${description}.`,
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      code: Code.fromAsset(bundle.functions[name]),
+      handler: 'index.handler',
+      memorySize: settings.memoryMb[name],
+      timeout: Duration.seconds(settings.timeoutSeconds[name]),
+      environment: { NODE_OPTIONS: '--enable-source-maps' },
+      ...createLoggingRole(group, settings),
+      loggingFormat: LoggingFormat.JSON,
+      // Drops the START and REPORT lines, which would be billed for every message and batch.
+      systemLogLevelV2: SystemLogLevel.WARN,
+      // Lambda counts a line with no level as INFO, so a stricter level would drop the metrics.
+      applicationLogLevelV2: ApplicationLogLevel.INFO,
+      ...(name === 'master' ? masterOptions(settings) : {}),
+    });
+    Tags.of(lambda).add('Name', name);
+    return lambda;
+  });
+}
+
+function masterOptions(settings: Settings): FunctionOptions {
+  return {
+    // Each master starts its successor, which Lambda would otherwise stop after 16 hand-overs.
+    recursiveLoop: RecursiveLoop.ALLOW,
+    // The retry of a crashed master finishes rooms that have no player left to wake them.
+    retryAttempts: 2,
+    // An event ages while it runs, so it must outlast a master that crashes at its very end.
+    maxEventAge: Duration.seconds(settings.timeoutSeconds.master + RETRY_ALLOWANCE_SECONDS),
+  };
+}

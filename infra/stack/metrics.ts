@@ -1,0 +1,47 @@
+import { Metric } from 'aws-cdk-lib/aws-cloudwatch';
+import { Duration } from 'aws-cdk-lib/core';
+import {
+  METRIC_DIMENSION,
+  METRIC_NAMESPACE,
+  type MetricName,
+} from '../../engine/contracts/metrics.ts';
+import type { FunctionName } from '../function-names.ts';
+import type { Backend } from './wiring.ts';
+
+type Statistic = 'Sum' | 'Average' | 'Maximum' | 'p50' | 'p99';
+
+/** Names one line of a graph, or the subject of an alarm. */
+type Source<Name = string> = (name: Name, statistic: Statistic, label?: string) => Metric;
+
+/** Everything that reports on one deployment. */
+export interface MetricSources {
+  /** What the masters emit. */
+  readonly game: Source<MetricName>;
+  readonly lambda: (name: FunctionName) => Source;
+  readonly socketApi: Source;
+  readonly httpApi: Source;
+  readonly table: Source;
+}
+
+export function metricSources(
+  { functions, table, socketStage }: Backend,
+  httpApiId: string,
+  deployment: string,
+): MetricSources {
+  return {
+    game: source(METRIC_NAMESPACE, { [METRIC_DIMENSION]: deployment }),
+    lambda: (name) => source('AWS/Lambda', { FunctionName: functions[name].functionName }),
+    socketApi: source('AWS/ApiGateway', {
+      ApiId: socketStage.api.apiId,
+      Stage: socketStage.stageName,
+    }),
+    httpApi: source('AWS/ApiGateway', { ApiId: httpApiId }),
+    table: source('AWS/DynamoDB', { TableName: table.tableName }),
+  };
+}
+
+function source(namespace: string, dimensionsMap: Record<string, string>): Source {
+  const period = Duration.minutes(1);
+  return (metricName, statistic, label) =>
+    new Metric({ namespace, metricName, dimensionsMap, statistic, period, label });
+}

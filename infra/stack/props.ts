@@ -1,0 +1,77 @@
+import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { PolicyName } from '../../engine/tasks/policies.ts';
+import type { Bundle } from '../bundling/bundle.ts';
+
+export interface GhostloopProps {
+  /** The code to deploy: `await bundleProject(await loadProject({ directory }))`. */
+  readonly bundle: Bundle;
+  /**
+   * The account's Lambda concurrency quota in this Region. Capacity and throttles follow from it.
+   * @default - the config's
+   */
+  readonly lambdaConcurrency?: number | undefined;
+  /**
+   * The most rooms that one master hosts.
+   * @default - the config's
+   */
+  readonly roomsPerMaster?: number | undefined;
+  /**
+   * A built-in balancing policy, in place of the config's.
+   * @default - the config's
+   */
+  readonly policy?: PolicyName | undefined;
+  /**
+   * The master's memory. Lambda gives one whole vCPU at 1,769 MB.
+   * @default 1769
+   */
+  readonly masterMemoryMb?: number | undefined;
+  /**
+   * A slave's memory, and with it its speed.
+   * @default 1769
+   */
+  readonly slaveMemoryMb?: number | undefined;
+  /**
+   * The memory of the function behind the WebSocket routes.
+   * @default 512
+   */
+  readonly gatewayMemoryMb?: number | undefined;
+  /**
+   * The memory of the function behind the HTTP API.
+   * @default 512
+   */
+  readonly apiMemoryMb?: number | undefined;
+  /**
+   * How long one master may run. It hands its rooms over before then.
+   * @default 900
+   */
+  readonly masterTimeoutSeconds?: number | undefined;
+  /**
+   * The account's API Gateway quota in requests a second, which no throttle is set above.
+   * Some newer Regions allow only 2,500.
+   * @default 10000
+   */
+  readonly apiGatewayRateQuota?: number | undefined;
+  /**
+   * Whether the table outlives the stack.
+   * @default true
+   */
+  readonly keepData?: boolean | undefined;
+  /**
+   * How long logs are kept.
+   * @default RetentionDays.ONE_MONTH
+   */
+  readonly logRetention?: RetentionDays | undefined;
+  /**
+   * The value of the metrics' one dimension. Two deployments in a Region need different ones.
+   * @default - the stack's name
+   */
+  readonly deployment?: string | undefined;
+  /**
+   * The SNS topic that the alarms notify.
+   * @default - alarms show only in CloudWatch
+   */
+  readonly alarmTopicArn?: string | undefined;
+}
+
+/** What can be chosen about a deployment, its code apart. */
+export type DeploymentProps = Omit<GhostloopProps, 'bundle'>;

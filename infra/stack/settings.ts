@@ -1,0 +1,68 @@
+import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { POLICY_NAMES, type PolicyName } from '../../engine/tasks/policies.ts';
+import type { FunctionName } from '../function-names.ts';
+import type { GhostloopProps } from './props.ts';
+
+/** The construct's props, checked and with every default filled in. */
+export interface Settings {
+  readonly lambdaConcurrency: number;
+  readonly roomsPerMaster: number;
+  readonly policy: PolicyName | undefined;
+  readonly memoryMb: Readonly<Record<FunctionName, number>>;
+  readonly timeoutSeconds: Readonly<Record<FunctionName, number>>;
+  readonly apiGatewayRateQuota: number;
+  readonly keepData: boolean;
+  readonly logRetention: RetentionDays;
+  readonly deployment: string;
+}
+
+const MEMORY_MB = [128, 10_240] as const;
+const COUNT = [1, 1_000_000] as const;
+
+const RANGES = [
+  ['lambdaConcurrency', COUNT],
+  ['roomsPerMaster', COUNT],
+  ['apiGatewayRateQuota', COUNT],
+  ['masterMemoryMb', MEMORY_MB],
+  ['slaveMemoryMb', MEMORY_MB],
+  ['gatewayMemoryMb', MEMORY_MB],
+  ['apiMemoryMb', MEMORY_MB],
+  ['masterTimeoutSeconds', [1, 900]],
+] as const;
+
+export function resolveSettings(props: GhostloopProps, stackName: string): Settings {
+  const mistakes = findMistakes(props);
+  if (mistakes.length > 0) {
+    throw new Error(['The Ghostloop props need correcting:', ...mistakes].join('\n  '));
+  }
+  const { config } = props.bundle.project;
+  return {
+    lambdaConcurrency: props.lambdaConcurrency ?? config.lambdaConcurrency,
+    roomsPerMaster: props.roomsPerMaster ?? config.roomsPerMaster,
+    policy: props.policy,
+    memoryMb: {
+      gateway: props.gatewayMemoryMb ?? 512,
+      master: props.masterMemoryMb ?? 1769,
+      slave: props.slaveMemoryMb ?? 1769,
+      api: props.apiMemoryMb ?? 512,
+    },
+    // The short ones free a stuck invocation's share of the account's concurrency soon.
+    timeoutSeconds: { gateway: 10, master: props.masterTimeoutSeconds ?? 900, slave: 5, api: 10 },
+    apiGatewayRateQuota: props.apiGatewayRateQuota ?? 10_000,
+    keepData: props.keepData ?? true,
+    logRetention: props.logRetention ?? RetentionDays.ONE_MONTH,
+    deployment: props.deployment ?? stackName,
+  };
+}
+
+function findMistakes(props: GhostloopProps): string[] {
+  const mistakes = RANGES.flatMap(([name, [min, max]]) => {
+    const value = props[name] ?? min;
+    const valid = Number.isInteger(value) && value >= min && value <= max;
+    return valid ? [] : [`${name} is ${value}. Give a whole number from ${min} to ${max}.`];
+  });
+  if (props.policy !== undefined && !POLICY_NAMES.includes(props.policy)) {
+    mistakes.push(`policy is "${props.policy}". Give one of ${POLICY_NAMES.join(', ')}.`);
+  }
+  return mistakes;
+}

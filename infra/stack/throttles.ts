@@ -1,0 +1,35 @@
+import type { Settings } from './settings.ts';
+
+/** A token bucket, as API Gateway takes it. */
+export interface Throttle {
+  readonly rateLimit: number;
+  readonly burstLimit: number;
+}
+
+type Quotas = Pick<Settings, 'lambdaConcurrency' | 'apiGatewayRateQuota'>;
+
+const CONCURRENCY_PER_ROOM = 5;
+const PLAYERS_PER_ROOM = 4;
+/** About 5 messages up and 10 posts down: the stage's limit counts both. */
+const REQUESTS_PER_PLAYER_SECOND = 15;
+/** For reconnections, stall reports and views sent in parts, which come all at once. */
+const HEADROOM = 2;
+
+/** Carries every room that the concurrency quota allows, at full rate. */
+export function socketThrottle(quotas: Quotas): Throttle {
+  const players = Math.ceil(quotas.lambdaConcurrency / CONCURRENCY_PER_ROOM) * PLAYERS_PER_ROOM;
+  return withinQuota(players * REQUESTS_PER_PLAYER_SECOND * HEADROOM, quotas);
+}
+
+/** A fifth of the account's Invokes (10 a second per unit of concurrency): the rest is for play. */
+export function httpThrottle(quotas: Quotas): Throttle {
+  return withinQuota(quotas.lambdaConcurrency * 2, quotas);
+}
+
+/** An account's bucket holds half a second of its rate. */
+function withinQuota(perSecond: number, { apiGatewayRateQuota }: Quotas): Throttle {
+  return {
+    rateLimit: Math.min(perSecond, apiGatewayRateQuota),
+    burstLimit: Math.min(perSecond * 2, Math.ceil(apiGatewayRateQuota / 2)),
+  };
+}

@@ -1,0 +1,73 @@
+import type { WebSocketStage } from 'aws-cdk-lib/aws-apigatewayv2';
+import type { Table } from 'aws-cdk-lib/aws-dynamodb';
+import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import { Stack, Validations } from 'aws-cdk-lib/core';
+import type { Construct } from 'constructs';
+import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
+import type { Functions } from './functions.ts';
+import type { Settings } from './settings.ts';
+
+/** The parts that the functions reach. */
+export interface Backend {
+  readonly functions: Functions;
+  readonly table: Table;
+  readonly socketStage: WebSocketStage;
+}
+
+/** Tells each function where its collaborators are, and lets it make just the calls that it makes. */
+export function wireFunctions(scope: Construct, backend: Backend, settings: Settings): void {
+  const { functions, table, socketStage } = backend;
+  const { gateway, master, slave, api } = functions;
+
+  for (const lambda of [gateway, master]) {
+    useTable(lambda, table, ['GetItem', 'PutItem', 'UpdateItem', 'DeleteItem', 'Query']);
+    useConnections(lambda, socketStage);
+    lambda.addEnvironment(ENVIRONMENT.lambdaConcurrency, String(settings.lambdaConcurrency));
+    lambda.addEnvironment(ENVIRONMENT.roomsPerMaster, String(settings.roomsPerMaster));
+  }
+  useTable(api, table, ['GetItem', 'PutItem', 'UpdateItem', 'Query']);
+
+  gateway.addEnvironment(ENVIRONMENT.masterFunction, master.functionName);
+  gateway.addToRolePolicy(invoking(master));
+
+  master.addEnvironment(ENVIRONMENT.slaveFunction, slave.functionName);
+  master.addToRolePolicy(invoking(slave));
+  master.addEnvironment(ENVIRONMENT.deployment, settings.deployment);
+  if (settings.policy) master.addEnvironment(ENVIRONMENT.policy, settings.policy);
+  // A function depends on its role's default policy, so naming it there would make a cycle.
+  master.role?.attachInlinePolicy(
+    new Policy(scope, 'HandOver', { statements: [invoking(master)] }),
+  );
+}
+
+function useTable(lambda: LambdaFunction, table: Table, operations: readonly string[]): void {
+  lambda.addEnvironment(ENVIRONMENT.tableName, table.tableName);
+  const actions = operations.map((operation) => `dynamodb:${operation}`);
+  lambda.addToRolePolicy(new PolicyStatement({ actions, resources: [table.tableArn] }));
+}
+
+function useConnections(lambda: LambdaFunction, stage: WebSocketStage): void {
+  lambda.addEnvironment(ENVIRONMENT.callbackUrl, stage.callbackUrl);
+  const resources = ['POST', 'DELETE'].map((method) =>
+    Stack.of(stage).formatArn({
+      service: 'execute-api',
+      resource: stage.api.apiId,
+      resourceName: `${stage.stageName}/${method}/@connections/*`,
+    }),
+  );
+  lambda.addToRolePolicy(
+    new PolicyStatement({ actions: ['execute-api:ManageConnections'], resources }),
+  );
+  Validations.of(lambda.role ?? lambda).acknowledge({
+    id: 'AwsSolutions-IAM5',
+    reason: "The only wildcard stands for the ids of this stage's connections.",
+  });
+}
+
+function invoking(target: LambdaFunction): PolicyStatement {
+  return new PolicyStatement({
+    actions: ['lambda:InvokeFunction'],
+    resources: [target.functionArn],
+  });
+}
