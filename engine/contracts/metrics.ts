@@ -36,3 +36,11 @@ export const METRICS = {
 } as const;
 
 export type MetricName = keyof typeof METRICS;
+
+/** Where code reports what it measures. */
+export interface Metrics {
+  /** Adds to a total. */
+  count(name: MetricName, amount: number): void;
+  /** Adds one value to a distribution. */
+  sample(name: MetricName, value: number): void;
+}

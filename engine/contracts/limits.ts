@@ -1,0 +1,16 @@
+/** The bounds that phone and cloud must agree on. */
+export const LIMITS = {
+  /** A message from a phone, as text. */
+  upCharacters: 1024,
+  /** The bytes of a view in one message. In base64 they stay under API Gateway's 32 KB frame. */
+  viewPartBytes: 24_000,
+  viewParts: 64,
+  /** One encoded command of a player. */
+  commandBytes: 512,
+  /** Commands that a player may have sent and not yet seen acknowledged. */
+  pendingCommands: 256,
+  postsPerSecond: 10,
+  seats: 128,
+  /** A connected client is never silent for longer. */
+  heartbeatMs: 5000,
+} as const;

@@ -1,0 +1,38 @@
+import type { Command, Game } from './definition.ts';
+import type { Random } from './random.ts';
+
+/** What a task may read beside its input. */
+export interface TaskContext<Briefing> {
+  readonly key: number;
+  readonly briefing: Briefing;
+  /** Seeded by the room, the frame and the key, so the answer is the same wherever it runs. */
+  readonly random: Random;
+}
+
+/** Runs one kind of task. Bound its work by a count, never by the clock. */
+export interface TaskRunner<
+  Input = unknown,
+  Commands = Record<string, unknown>,
+  Briefing = unknown,
+> {
+  run(input: Input, context: TaskContext<Briefing>): readonly Command<Commands>[];
+}
+
+/** A game's `ai` entry. */
+export interface GameAi {
+  prepare(world: unknown): Readonly<Record<string, TaskRunner>>;
+}
+
+/**
+ * Gives each of a game's tasks its `run`. `prepare` is called once for each world on each slave,
+ * which makes it the place for search tables and other caches. No answer may depend on them.
+ */
+export function defineAi<State, Options, World, View, Commands, Tasks, Briefing>(
+  rules: Game<State, Options, World, View, Commands, Tasks, Briefing>,
+  prepare: (world: World) => {
+    [Name in keyof Tasks]: NoInfer<TaskRunner<Tasks[Name], Commands, Briefing>>;
+  },
+): GameAi;
+export function defineAi(_rules: Game, prepare: GameAi['prepare']): GameAi {
+  return { prepare };
+}

@@ -1,0 +1,155 @@
+import type { Schema } from '../schema/schema.ts';
+import type { GridMap } from '../world/grid-map.ts';
+import type { Option, OptionValues } from './options.ts';
+import { problemsOf } from './problems.ts';
+import type { Random } from './random.ts';
+
+/** A player's place in a room. */
+export interface Seat {
+  readonly nickname: string;
+  /** False while the player is away. The seat is kept for them. */
+  readonly isConnected: boolean;
+}
+
+/** A running match, as its rules see it. Change `state` in place. */
+export interface Room<State, Options, World> {
+  readonly state: State;
+  readonly options: Options;
+  readonly world: World;
+  readonly frame: number;
+  /** The only source of chance that the rules may use. */
+  readonly random: Random;
+  /** By seat number, which is below `players.max`. */
+  readonly seats: ReadonlyMap<number, Seat>;
+  /** Adds a score to the record of the seat's player, exactly once whatever crashes. */
+  keepScore(seat: number, score: number): void;
+  /** Ends the match after this frame. */
+  end(): void;
+}
+
+/** What one player knows of a room. */
+export interface Scene<View, Options, World> {
+  readonly view: View;
+  readonly options: Options;
+  readonly world: World;
+  readonly frame: number;
+  /** The player's own seat. */
+  readonly seat: number;
+}
+
+/** Where a command came from. */
+export interface Sender {
+  /** -1 for a task or the system. */
+  readonly seat: number;
+  /** By how many frames the command missed the frame that it was meant for. */
+  readonly lateFrames: number;
+}
+
+export interface CommandDefinition<Args, GameRoom, GameScene> {
+  /** Who may send it. From anyone else it is refused. */
+  readonly from: 'player' | 'task' | 'system';
+  readonly args: Schema<Args>;
+  /** True to accept. Text refuses, and goes back to the sender as the reason. */
+  isValid?(room: GameRoom, by: Sender, args: Args): boolean | string;
+  execute(room: GameRoom, by: Sender, args: Args): void;
+  /** Shows the player's own command on their phone before the master confirms it. */
+  predict?(scene: GameScene, by: Sender, args: Args): void;
+}
+
+export interface TaskDefinition<Input, GameRoom> {
+  readonly input: Schema<Input>;
+  /** The answer applies this many frames after it was asked for. 3 unless given. */
+  readonly delayFrames?: number;
+  /** The tasks to ask for on this frame. A key that is still in flight is passed over. */
+  due(room: GameRoom): Iterable<{ key: number; input: Input }>;
+}
+
+/** A command's name with its arguments. */
+export type Command<Commands = Record<string, unknown>> = {
+  [Name in keyof Commands & string]: { name: Name; args: Commands[Name] };
+}[keyof Commands & string];
+
+/** A game's rules. The types are all inferred by {@link defineGame}. */
+export interface Game<
+  State = unknown,
+  Options = OptionValues,
+  World = unknown,
+  View = State,
+  Commands = Record<string, unknown>,
+  Tasks = Record<string, unknown>,
+  Briefing = unknown,
+> {
+  /** Lower-case letters, digits and hyphens. It appears in addresses. */
+  readonly id: string;
+  /** The name that players see. The id unless given. */
+  readonly title?: string;
+  /** The match starts once `min` players are connected. */
+  readonly players: { readonly min: number; readonly max: number };
+  readonly frameRate: number;
+  readonly options?: { readonly [Name in keyof Options]: Option<Options[Name]> };
+  /** Derives the static data from a map. Master, slaves and phones each do so for themselves. */
+  world?(map: GridMap): World;
+  readonly state: Schema<State>;
+  setup(start: { options: Options; world: World; random: Random }): NoInfer<State>;
+  /** What a seat is sent. The whole state unless given. */
+  readonly view?: {
+    readonly schema: Schema<View>;
+    of(room: Room<State, Options, World>, seat: number): NoInfer<View>;
+  };
+  readonly commands: {
+    readonly [Name in keyof Commands]: CommandDefinition<
+      Commands[Name],
+      Room<State, Options, World>,
+      Scene<View, Options, World>
+    >;
+  };
+  /** Work for slaves. Each task's `run` is in the game's `ai` entry. */
+  readonly tasks?: {
+    readonly [Name in keyof Tasks]: TaskDefinition<Tasks[Name], Room<State, Options, World>>;
+  };
+  /** What all of a frame's tasks may read. It travels once a batch, not once a task. */
+  readonly briefing?: {
+    readonly schema: Schema<Briefing>;
+    of(room: Room<State, Options, World>): NoInfer<Briefing>;
+  };
+  join?(room: Room<State, Options, World>, seat: number): void;
+  /** The seat is given up for good. A player who is only away still has theirs. */
+  leave?(room: Room<State, Options, World>, seat: number): void;
+  /** Advances the rules by one frame, after that frame's commands. */
+  step(room: Room<State, Options, World>): void;
+  /** Moves a view forward by one frame on the phone, in place. */
+  predict?(scene: Scene<View, Options, World>): void;
+  /** The next command of a scripted player, for load tests. */
+  script?(
+    scene: Scene<View, Options, World>,
+    random: Random,
+  ): NoInfer<Command<Commands>> | undefined;
+  /** How many commands a second a scripted player sends. 3 unless given. */
+  readonly scriptRate?: number;
+}
+
+/** Checks a game's rules and gives them their types. Throws one error that lists every mistake. */
+export function defineGame<
+  State,
+  Commands,
+  Options = Record<string, never>,
+  World = undefined,
+  View = State,
+  Tasks = Record<string, never>,
+  Briefing = undefined,
+>(
+  game: Game<State, Options, World, View, Commands, Tasks, Briefing>,
+): Game<State, Options, World, View, Commands, Tasks, Briefing>;
+export function defineGame(game: Game): Game {
+  const problems = problemsOf(game);
+  if (problems.length > 0) {
+    throw new TypeError(`The game "${game.id}" cannot run:\n- ${problems.join('\n- ')}`);
+  }
+  return game;
+}
+
+/** Whether a module's export looks like what {@link defineGame} returns. */
+export function isGame(value: unknown): value is Game {
+  if (typeof value !== 'object' || value === null) return false;
+  return ['id', 'players', 'state', 'setup', 'commands', 'step'].every((field) => field in value);
+}

@@ -1,0 +1,77 @@
+/** A setting that is chosen when a room is made, and fixed from then on. */
+export interface Option<Value> {
+  readonly default: Value;
+  /** What is allowed, in words for an error message. */
+  readonly expected: string;
+  /** Reads the option as it stands in an address or a flag; `undefined` if it is not allowed. */
+  parse(text: string): Value | undefined;
+}
+
+export type OptionValue = number | boolean | string;
+export type OptionValues = Record<string, OptionValue>;
+
+/** Options as people type them. */
+export type OptionTexts = Readonly<Record<string, string>>;
+
+/** Declares a game's options. */
+export const option = {
+  int({
+    min,
+    max,
+    default: fallback,
+  }: {
+    min: number;
+    max: number;
+    default: number;
+  }): Option<number> {
+    return {
+      default: fallback,
+      expected: `a whole number from ${min} to ${max}`,
+      parse(text) {
+        const value = Number(text);
+        return /^-?\d+$/.test(text) && value >= min && value <= max ? value : undefined;
+      },
+    };
+  },
+
+  bool({ default: fallback }: { default: boolean }): Option<boolean> {
+    return {
+      default: fallback,
+      expected: 'true or false',
+      parse: (text) => [true, false].find((value) => String(value) === text),
+    };
+  },
+
+  /** One of `names`; the first is the default. */
+  enum<const Name extends string>(names: readonly [Name, ...Name[]]): Option<Name> {
+    return {
+      default: names[0],
+      expected: `one of ${names.join(', ')}`,
+      parse: (text) => names.find((name) => name === text),
+    };
+  },
+};
+
+export class OptionError extends Error {
+  override readonly name = 'OptionError';
+}
+
+/** Gives every option its value, or throws one {@link OptionError} that lists every mistake. */
+export function parseOptions(
+  declared: Readonly<Record<string, Option<OptionValue>>>,
+  texts: OptionTexts,
+): OptionValues {
+  const names = Object.keys(declared);
+  const problems = Object.keys(texts)
+    .filter((name) => !names.includes(name))
+    .map((name) => `There is no option "${name}". The options are: ${names.join(', ') || 'none'}.`);
+  const values: OptionValues = {};
+  for (const [name, declaration] of Object.entries(declared)) {
+    const text = texts[name];
+    const value = text === undefined ? declaration.default : declaration.parse(text.trim());
+    if (value !== undefined) values[name] = value;
+    else problems.push(`The option "${name}" must be ${declaration.expected}, not "${text}".`);
+  }
+  if (problems.length > 0) throw new OptionError(problems.join(' '));
+  return values;
+}

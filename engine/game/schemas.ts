@@ -1,0 +1,60 @@
+import { decode, encode } from '../schema/codec.ts';
+import type { Schema } from '../schema/schema.ts';
+import { t } from '../schema/t.ts';
+import type { Command, Game } from './definition.ts';
+import { mix } from './random.ts';
+
+const COMMANDS_PER_ANSWER = 1024;
+
+/** The binary forms that follow from a game's definition. */
+export interface GameSchemas {
+  readonly view: Schema<unknown>;
+  readonly briefing: Schema<unknown>;
+  encodeCommand(command: Command): Uint8Array;
+  decodeCommand(bytes: Uint8Array): Command;
+  encodeAnswer(commands: readonly Command[]): Uint8Array;
+  decodeAnswer(bytes: Uint8Array): Command[];
+}
+
+const known = new WeakMap<Game, GameSchemas>();
+
+export function schemasOf(game: Game): GameSchemas {
+  const schemas = known.get(game) ?? derive(game);
+  known.set(game, schemas);
+  return schemas;
+}
+
+function derive(game: Game): GameSchemas {
+  const command = t.union<Record<string, unknown>>(
+    Object.fromEntries(Object.entries(game.commands).map(([name, { args }]) => [name, args])),
+  );
+  const answer = t.list(command, { maxLength: COMMANDS_PER_ANSWER });
+  const tag = ({ name, args }: Command): { kind: string; value: unknown } => ({
+    kind: name,
+    value: args,
+  });
+  const untag = ({ kind, value }: ReturnType<typeof tag>): Command => ({ name: kind, args: value });
+  return {
+    view: game.view?.schema ?? game.state,
+    briefing: game.briefing?.schema ?? t.optional(t.bool()),
+    encodeCommand: (sent) => encode(command, tag(sent)),
+    decodeCommand: (bytes) => untag(decode(command, bytes)),
+    encodeAnswer: (commands) => encode(answer, commands.map(tag)),
+    decodeAnswer: (bytes) => decode(answer, bytes).map(untag),
+  };
+}
+
+/** Changes when a checkpoint of this game on this map would be read differently. */
+export function shapeHashOf(game: Game, packedMap: string): number {
+  const parts = [
+    game.state.shape,
+    schemasOf(game).briefing.shape,
+    ...Object.entries(game.commands).map(([name, { args }]) => name + args.shape),
+    ...Object.entries(game.tasks ?? {}).map(([name, { input }]) => name + input.shape),
+    packedMap,
+  ];
+  const text = parts.join(';');
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
+  return hash;
+}

@@ -1,0 +1,20 @@
+export { defineConfig, type Config } from './config.ts';
+export { defineAi, type GameAi, type TaskContext, type TaskRunner } from './game/ai.ts';
+export {
+  defineGame,
+  type Command,
+  type CommandDefinition,
+  type Game,
+  type Room,
+  type Scene,
+  type Seat,
+  type Sender,
+  type TaskDefinition,
+} from './game/definition.ts';
+export { option, type Option } from './game/options.ts';
+export { Random } from './game/random.ts';
+export type { Infer, Schema } from './schema/schema.ts';
+export { t } from './schema/t.ts';
+export { policies, type PolicyName } from './tasks/policies.ts';
+export type { Load, Policy } from './tasks/policy.ts';
+export { Tile, type GridMap } from './world/grid-map.ts';

@@ -1,0 +1,31 @@
+import { LIMITS } from '../contracts/limits.ts';
+import type { Infer } from '../schema/schema.ts';
+import { t } from '../schema/t.ts';
+
+const COUNT = t.int({ min: 0 });
+
+/**
+ * What a phone sends. It names no room and no seat: the connection decides those, so nobody can
+ * speak for another player. Each message replaces the last, and so repeats all that still matters.
+ */
+export const clientMessageSchema = t.struct({
+  /** Rises by one on each connection, from 1. */
+  number: t.int({ min: 1 }),
+  /** The number of `commands[0]`. All before it are acknowledged. */
+  firstCommand: t.int({ min: 1 }),
+  commands: t.list(
+    t.struct({
+      /** The frame that it is meant for, counted from the previous command's, or from 0. */
+      frameGap: COUNT,
+      bytes: t.bytes({ maxLength: LIMITS.commandBytes }),
+    }),
+    { maxLength: LIMITS.pendingCommands },
+  ),
+  /** A view is overdue: the gateway should see whether the room has a master. */
+  isWaiting: t.bool(),
+  wantsWholeView: t.bool(),
+  /** The player gives up the seat. */
+  isLeaving: t.bool(),
+});
+
+export type ClientMessage = Infer<typeof clientMessageSchema>;

@@ -1,0 +1,100 @@
+import { LIMITS } from '../contracts/limits.ts';
+import type { ClientMessage } from '../protocol/client-message.ts';
+import { REASON_LENGTH, refusalsSchema, type Receipt } from '../protocol/view-message.ts';
+import type { Infer } from '../schema/schema.ts';
+import { t } from '../schema/t.ts';
+import type { Input } from './match.ts';
+
+const COMMANDS_PER_FRAME = 16;
+
+export const savedInboxSchema = t.struct({
+  stream: t.string(),
+  applied: t.int({ min: 0 }),
+  refusals: refusalsSchema,
+});
+
+export type SavedInbox = Infer<typeof savedInboxSchema>;
+
+/**
+ * Turns a client's repeated and reordered messages into each of its commands, once and in order.
+ * A stream is one page's numbering: it outlives a dropped socket, and a reload starts another.
+ */
+export class Inbox {
+  readonly stream: string;
+  readonly #seat: number;
+  #applied: number;
+  #acknowledged: number;
+  #refusals: SavedInbox['refusals'];
+  #waiting: { number: number; frame: number; bytes: Uint8Array }[] = [];
+  #echoMessage = 0;
+  #echoFrame = 0;
+
+  constructor(seat: number, { stream, applied, refusals }: SavedInbox) {
+    this.#seat = seat;
+    this.stream = stream;
+    this.#applied = applied;
+    this.#acknowledged = applied;
+    this.#refusals = refusals;
+  }
+
+  /** Takes the client's newest message, which is in time for `nextFrame`. */
+  receive({ number, firstCommand, commands }: ClientMessage, nextFrame: number): void {
+    this.#echoMessage = number;
+    this.#echoFrame = nextFrame;
+    // The client has dropped these commands, so it has read their receipts.
+    this.#refusals = this.#refusals.filter((refusal) => refusal.number >= firstCommand);
+    let frame = 0;
+    this.#waiting = commands
+      .map(({ frameGap, bytes }, index) => ({
+        number: firstCommand + index,
+        frame: (frame += frameGap),
+        bytes,
+      }))
+      .filter((command) => command.number > this.#applied);
+  }
+
+  /** The commands for `frame`. One meant for beyond `horizon` comes from a wrong clock: it runs now. */
+  takeDue(frame: number, horizon: number): Input[] {
+    const inputs: Input[] = [];
+    while (inputs.length < COMMANDS_PER_FRAME) {
+      const next = this.#waiting[0];
+      if (next?.number !== this.#applied + 1) break;
+      if (next.frame > frame && next.frame <= horizon) break;
+      this.#waiting.shift();
+      this.#applied = next.number;
+      inputs.push({
+        kind: 'player',
+        seat: this.#seat,
+        number: next.number,
+        lateFrames: Math.max(0, frame - next.frame),
+        command: next.bytes,
+      });
+    }
+    return inputs;
+  }
+
+  refuse(number: number, reason: string): void {
+    const refusal = { number, reason: reason.slice(0, REASON_LENGTH) };
+    this.#refusals = [...this.#refusals, refusal].slice(-LIMITS.pendingCommands);
+  }
+
+  /** Notes that a checkpoint holds the commands up to `number`. */
+  acknowledge(number: number): void {
+    this.#acknowledged = Math.max(this.#acknowledged, number);
+  }
+
+  receipt(handled: number): Receipt {
+    return {
+      applied: this.#applied,
+      acknowledged: this.#acknowledged,
+      handled,
+      echoMessage: this.#echoMessage,
+      echoFrame: this.#echoFrame,
+      refusals: this.#refusals,
+    };
+  }
+
+  save(): SavedInbox {
+    return { stream: this.stream, applied: this.#applied, refusals: this.#refusals };
+  }
+}

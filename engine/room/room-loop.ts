@@ -1,0 +1,174 @@
+import { schemasOf } from '../game/schemas.ts';
+import type { ClientMessage } from '../protocol/client-message.ts';
+import { updateSchema, type Update } from '../protocol/view-message.ts';
+import { decode, encode } from '../schema/codec.ts';
+import { t } from '../schema/t.ts';
+import { Inbox, savedInboxSchema } from './inbox.ts';
+import { Match, savedMatchSchema, type Effect, type Input, type MatchSetup } from './match.ts';
+import type { Ask } from './pending-tasks.ts';
+import { ViewFeed, type FeedSetup, type Outlet } from './view-feed.ts';
+
+const checkpointSchema = t.struct({ match: savedMatchSchema, inboxes: t.map(savedInboxSchema) });
+
+/** Who holds a seat, and the last that was heard from them. */
+export interface Visitor {
+  readonly actorId: string;
+  readonly nickname: string;
+  /** Rises with each new connection to the seat. */
+  readonly generation: number;
+  readonly stream: string;
+  readonly message: ClientMessage | undefined;
+  /** `undefined` while the player is away. */
+  readonly outlet: Outlet | undefined;
+}
+
+export interface Checkpoint {
+  readonly bytes: Uint8Array;
+  readonly isEnded: boolean;
+  /** Safe to write once the checkpoint is stored: no crash can take them back then. */
+  readonly effects: readonly Effect[];
+  /** Call once it is stored. Its commands then count as acknowledged. */
+  confirm(): void;
+}
+
+export interface FrameReport {
+  /** New tasks, for the task manager. */
+  readonly asks: Ask[];
+  readonly lateTasks: number;
+}
+
+interface Link {
+  readonly generation: number;
+  readonly feed: ViewFeed;
+  messageNumber: number;
+}
+
+/** A room's frame, from its players' messages to their views. Its host brings time and network. */
+export class RoomLoop {
+  readonly match: Match;
+  readonly #feedSetup: FeedSetup;
+  readonly #inboxes = new Map<number, Inbox>();
+  readonly #links = new Map<number, Link>();
+
+  constructor(setup: MatchSetup, epoch: number, checkpoint?: Uint8Array) {
+    const saved = checkpoint && decode(checkpointSchema, checkpoint);
+    this.match = new Match(setup, saved?.match);
+    for (const [seat, inbox] of saved?.inboxes ?? [])
+      this.#inboxes.set(seat, new Inbox(seat, inbox));
+    const { view } = schemasOf(setup.game);
+    this.#feedSetup = { schema: updateSchema(view), view, epoch, frameRate: setup.game.frameRate };
+  }
+
+  /** `visitors` holds every taken seat. */
+  runFrame(visitors: ReadonlyMap<number, Visitor>): FrameReport {
+    const inputs = this.#collect(visitors);
+    const lateTasks = this.#step(inputs);
+    const asks = this.match.think();
+    this.#send(visitors);
+    return { asks, lateTasks };
+  }
+
+  /** Tells everyone that the match is over, with its last view. */
+  async announceEnd(visitors: ReadonlyMap<number, Visitor>): Promise<void> {
+    const posts = [...visitors].map(async ([seat, visitor]) => {
+      if (!visitor.outlet || this.match.seats.get(seat)?.actorId !== visitor.actorId) return;
+      const { feed } = this.#linkOf(seat, visitor);
+      await feed.finish(this.#updateFor(seat, visitor), visitor.outlet);
+    });
+    await Promise.all(posts);
+  }
+
+  checkpoint(): Checkpoint {
+    const held = [...this.#inboxes].map(([seat, inbox]) => ({ seat, inbox, saved: inbox.save() }));
+    const inboxes = new Map(held.map(({ seat, saved }) => [seat, saved]));
+    return {
+      bytes: encode(checkpointSchema, { match: this.match.save(), inboxes }),
+      isEnded: this.match.isEnded,
+      effects: [...this.match.effects],
+      confirm() {
+        for (const { inbox, saved } of held) inbox.acknowledge(saved.applied);
+      },
+    };
+  }
+
+  /** Seat by seat, so the order never depends on whose message came first. */
+  #collect(visitors: ReadonlyMap<number, Visitor>): Input[] {
+    const frame = this.match.frame + 1;
+    const inputs: Input[] = [];
+    for (let seat = 0; seat < this.match.game.players.max; seat++) {
+      const visitor = visitors.get(seat);
+      inputs.push(...this.#seatChanges(seat, visitor));
+      const isSeated = this.match.seats.get(seat)?.actorId === visitor?.actorId;
+      if (visitor === undefined || !(isSeated || visitor.outlet)) continue;
+      const inbox = this.#read(seat, visitor, frame);
+      inputs.push(...inbox.takeDue(frame, frame + this.match.game.frameRate));
+    }
+    return inputs;
+  }
+
+  #seatChanges(seat: number, visitor: Visitor | undefined): Input[] {
+    const holder = this.match.seats.get(seat);
+    const isConnected = visitor?.outlet !== undefined;
+    if (holder !== undefined && holder.actorId === visitor?.actorId) {
+      return holder.isConnected === isConnected ? [] : [{ kind: 'presence', seat, isConnected }];
+    }
+    this.#inboxes.delete(seat);
+    this.#links.delete(seat);
+    const changes: Input[] = holder ? [{ kind: 'leave', seat }] : [];
+    if (visitor && isConnected) {
+      changes.push({ kind: 'join', seat, actorId: visitor.actorId, nickname: visitor.nickname });
+    }
+    return changes;
+  }
+
+  #read(seat: number, visitor: Visitor, frame: number): Inbox {
+    const inbox = this.#inboxOf(seat, visitor);
+    const link = this.#linkOf(seat, visitor);
+    const { message } = visitor;
+    if (message !== undefined && message.number > link.messageNumber) {
+      link.messageNumber = message.number;
+      inbox.receive(message, frame);
+      if (message.wantsWholeView) link.feed.forgetBase();
+    }
+    return inbox;
+  }
+
+  #step(inputs: readonly Input[]): number {
+    const { refusals, lateTasks } = this.match.step(inputs);
+    for (const { seat, number, reason } of refusals)
+      this.#inboxes.get(seat)?.refuse(number, reason);
+    return lateTasks;
+  }
+
+  #send(visitors: ReadonlyMap<number, Visitor>): void {
+    for (const [seat, visitor] of visitors) {
+      const feed = this.#links.get(seat)?.feed;
+      if (!visitor.outlet || !feed?.isReady(this.match.frame)) continue;
+      feed.offer(this.#updateFor(seat, visitor), visitor.outlet);
+    }
+  }
+
+  #updateFor(seat: number, visitor: Visitor): Omit<Update, 'nextWithinFrames'> {
+    const { match } = this;
+    const receipt = this.#inboxOf(seat, visitor).receipt(
+      match.seats.get(seat)?.commandsHandled ?? 0,
+    );
+    return { frame: match.frame, receipt, view: match.viewOf(seat) };
+  }
+
+  #inboxOf(seat: number, { stream }: Visitor): Inbox {
+    const known = this.#inboxes.get(seat);
+    if (known?.stream === stream) return known;
+    const inbox = new Inbox(seat, { stream, applied: 0, refusals: [] });
+    this.#inboxes.set(seat, inbox);
+    return inbox;
+  }
+
+  #linkOf(seat: number, { generation }: Visitor): Link {
+    const known = this.#links.get(seat);
+    if (known?.generation === generation) return known;
+    const link = { generation, feed: new ViewFeed(this.#feedSetup), messageNumber: 0 };
+    this.#links.set(seat, link);
+    return link;
+  }
+}

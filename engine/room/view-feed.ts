@@ -1,0 +1,90 @@
+import { LIMITS } from '../contracts/limits.ts';
+import { viewMessageSchema, type Update } from '../protocol/view-message.ts';
+import { encode, encodeChange, encodeText } from '../schema/codec.ts';
+import type { Schema } from '../schema/schema.ts';
+
+/** Sends one update's text frames to a player. Resolves to whether all of them went. */
+export type Outlet = (texts: readonly string[]) => Promise<boolean>;
+
+export interface FeedSetup {
+  readonly schema: Schema<Update>;
+  readonly view: Schema<unknown>;
+  readonly epoch: number;
+  readonly frameRate: number;
+}
+
+/** One connection's updates: when they go, and what each is a change from. */
+export class ViewFeed {
+  readonly #setup: FeedSetup;
+  readonly #busyFrames: number;
+  #base: Update | undefined;
+  #number = 0;
+  #nextFrame = 0;
+  #posting: Promise<void> | undefined;
+
+  constructor(setup: FeedSetup) {
+    this.#setup = setup;
+    this.#busyFrames = Math.ceil(setup.frameRate / LIMITS.postsPerSecond);
+  }
+
+  /** One post at a time: a slow connection gets fewer updates, each with more change in it. */
+  isReady(frame: number): boolean {
+    return this.#posting === undefined && frame >= this.#nextFrame;
+  }
+
+  /** The next update will be whole. */
+  forgetBase(): void {
+    this.#base = undefined;
+  }
+
+  /** Sends the update if it has news, or if one was promised by now. */
+  offer(current: Omit<Update, 'nextWithinFrames'>, outlet: Outlet): void {
+    const base = this.#base;
+    const hasNews =
+      base === undefined ||
+      base.receipt.applied !== current.receipt.applied ||
+      !this.#setup.view.equals(base.view, current.view);
+    if (!hasNews && current.frame < base.frame + base.nextWithinFrames) return;
+    this.#nextFrame = current.frame + this.#busyFrames;
+    const nextWithinFrames = hasNews ? this.#busyFrames : this.#setup.frameRate;
+    this.#posting = this.#post({ ...current, nextWithinFrames }, outlet);
+  }
+
+  /** Sends a match's last update. It is whole, since nothing follows that could repair it. */
+  async finish(current: Omit<Update, 'nextWithinFrames'>, outlet: Outlet): Promise<void> {
+    await this.#posting;
+    this.forgetBase();
+    await this.#post({ ...current, nextWithinFrames: 0 }, outlet);
+  }
+
+  /** Not async, so that a view which does not fit its schema throws inside the frame. */
+  #post(update: Update, outlet: Outlet): Promise<void> {
+    const texts = this.#frames(update);
+    this.#base = this.#setup.schema.clone(update);
+    return outlet(texts).then((isDelivered) => {
+      this.#posting = undefined;
+      if (!isDelivered) this.forgetBase();
+    });
+  }
+
+  #frames(update: Update): string[] {
+    const { schema, epoch } = this.#setup;
+    const bytes = this.#base ? encodeChange(schema, this.#base, update) : encode(schema, update);
+    const partCount = Math.ceil(bytes.length / LIMITS.viewPartBytes);
+    if (partCount > LIMITS.viewParts) {
+      const limitBytes = LIMITS.viewParts * LIMITS.viewPartBytes;
+      throw new RangeError(`A view takes ${bytes.length} bytes; send at most ${limitBytes}.`);
+    }
+    const number = ++this.#number;
+    return Array.from({ length: partCount }, (_, part) =>
+      encodeText(viewMessageSchema, {
+        epoch,
+        number,
+        isDelta: this.#base !== undefined,
+        part,
+        lastPart: partCount - 1,
+        body: bytes.subarray(part * LIMITS.viewPartBytes, (part + 1) * LIMITS.viewPartBytes),
+      }),
+    );
+  }
+}

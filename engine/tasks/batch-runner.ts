@@ -1,0 +1,76 @@
+import type { Clock } from '../clock.ts';
+import { traceOf } from '../errors.ts';
+import type { TaskRunner } from '../game/ai.ts';
+import { worldOf, type GameBuild } from '../game/build.ts';
+import { mix, Random } from '../game/random.ts';
+import { schemasOf } from '../game/schemas.ts';
+import { decode } from '../schema/codec.ts';
+import type { BatchReply, Group, Outcome } from './batch.ts';
+import { checkHardwareMs } from './hardware-check.ts';
+
+const TRACE_LENGTH = 4000;
+
+/** Runs tasks. Slaves and masters use the same one, so an answer never depends on where it ran. */
+export class BatchRunner {
+  readonly checkMicroseconds: number;
+  readonly #builds: readonly GameBuild[];
+  readonly #clock: Clock;
+  /** By game and map, which the bundle bounds. */
+  readonly #prepared = new Map<string, Readonly<Record<string, TaskRunner>>>();
+  #isFirst = true;
+
+  constructor(builds: readonly GameBuild[], clock: Clock) {
+    this.#builds = builds;
+    this.#clock = clock;
+    this.checkMicroseconds = Math.round(checkHardwareMs(clock) * 1000);
+  }
+
+  run(batch: readonly Group[]): BatchReply {
+    const startMs = this.#clock.now();
+    const outcomes = batch.map((group) => this.#outcomeOf(group));
+    const isFirst = this.#isFirst;
+    this.#isFirst = false;
+    const { checkMicroseconds } = this;
+    return { outcomes, microseconds: this.#microsecondsSince(startMs), checkMicroseconds, isFirst };
+  }
+
+  #outcomeOf(group: Group): Outcome {
+    const build = this.#builds.find(({ rules }) => rules.id === group.game);
+    if (build?.codeHash !== group.codeHash) return { kind: 'otherCode', value: {} };
+    try {
+      return this.#answer(build, group);
+    } catch (error) {
+      return { kind: 'threw', value: traceOf(error).slice(0, TRACE_LENGTH) };
+    }
+  }
+
+  #answer(build: GameBuild, { map, kind, seed, briefing: encoded, tasks }: Group): Outcome {
+    const runner = this.#runnersOf(build, map)[kind];
+    const definition = build.rules.tasks?.[kind];
+    if (runner === undefined || definition === undefined) {
+      throw new Error(
+        `The task "${kind}" has no run: add it to the ai entry of "${build.rules.id}".`,
+      );
+    }
+    const startMs = this.#clock.now();
+    const schemas = schemasOf(build.rules);
+    // A group with no tasks only has its world prepared, and carries no briefing.
+    const briefing = tasks.length > 0 ? decode(schemas.briefing, encoded) : undefined;
+    const answers = tasks.map(({ key, input }) => {
+      const context = { key, briefing, random: new Random(mix(seed, key)) };
+      return schemas.encodeAnswer(runner.run(decode(definition.input, input), context));
+    });
+    return { kind: 'answered', value: { answers, microseconds: this.#microsecondsSince(startMs) } };
+  }
+
+  #runnersOf(build: GameBuild, map: string): Readonly<Record<string, TaskRunner>> {
+    const name = `${build.rules.id}/${map}`;
+    const runners = this.#prepared.get(name) ?? build.ai?.prepare(worldOf(build, map)) ?? {};
+    this.#prepared.set(name, runners);
+    return runners;
+  }
+
+  #microsecondsSince(startMs: number): number {
+    return Math.round((this.#clock.now() - startMs) * 1000);
+  }
+}

@@ -1,0 +1,42 @@
+import type { Infer } from '../schema/schema.ts';
+import { t } from '../schema/t.ts';
+
+const BLOB = t.bytes({ maxLength: 2 ** 20 });
+const MICROSECONDS = t.int({ min: 0 });
+
+/** Tasks of one room, kind and frame. */
+const groupSchema = t.struct({
+  game: t.string(),
+  codeHash: t.string(),
+  map: t.string(),
+  kind: t.string(),
+  seed: t.int({ max: 2 ** 32 - 1 }),
+  briefing: BLOB,
+  tasks: t.list(t.struct({ key: t.int({ min: 0 }), input: BLOB })),
+});
+
+/** What one Invoke carries. It may hold the tasks of several rooms and games. */
+export const batchSchema = t.list(groupSchema);
+
+const outcomeSchema = t.union({
+  answered: t.struct({ answers: t.list(BLOB), microseconds: MICROSECONDS }),
+  /** The game's own code threw; the text is its stack. */
+  threw: t.string({ maxLength: 4000 }),
+  /** The slave is of another deploy, so its answers would not be this game's. */
+  otherCode: t.struct({}),
+});
+
+export const batchReplySchema = t.struct({
+  /** One for each group. */
+  outcomes: t.list(outcomeSchema),
+  /** The whole batch, with any world that had to be prepared. */
+  microseconds: MICROSECONDS,
+  /** What the hardware check took on this machine. */
+  checkMicroseconds: MICROSECONDS,
+  /** Whether it was the runner's first batch: on Lambda, a cold start. */
+  isFirst: t.bool(),
+});
+
+export type Group = Infer<typeof groupSchema>;
+export type Outcome = Infer<typeof outcomeSchema>;
+export type BatchReply = Infer<typeof batchReplySchema>;

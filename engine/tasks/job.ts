@@ -1,0 +1,62 @@
+import { mix } from '../game/random.ts';
+import type { Ask, Task } from '../room/pending-tasks.ts';
+import type { Group } from './batch.ts';
+
+/** A room, as the task manager knows it. */
+export interface TaskSource {
+  readonly game: string;
+  readonly codeHash: string;
+  readonly map: string;
+  readonly seed: number;
+  readonly frameMs: number;
+  /** False once the room has left this master. */
+  isActive(): boolean;
+  /** The game's AI threw. */
+  fail(trace: string): void;
+}
+
+/** A task on its way to an answer. */
+export interface Job {
+  readonly source: TaskSource;
+  readonly ask: Ask;
+  readonly task: Task;
+  /** How often a slave has been too slow with it, or has failed. */
+  setbacks: number;
+}
+
+/** False once it has an answer, has gone stale, or has lost its room. */
+export function isWanted({ source, ask, task }: Job): boolean {
+  return task.answer === undefined && ask.tasks.has(task.key) && source.isActive();
+}
+
+/** Neighbouring jobs of one ask, which share a group in a batch. */
+export type Run = readonly [Job, ...Job[]];
+
+export function runsOf(jobs: readonly Job[]): Run[] {
+  const runs: [Job, ...Job[]][] = [];
+  for (const job of jobs) {
+    const last = runs.at(-1);
+    if (last?.[0].ask === job.ask) last.push(job);
+    else runs.push([job]);
+  }
+  return runs;
+}
+
+export function groupOf({ game, codeHash, map, seed }: TaskSource, ask: Ask, tasks: Task[]): Group {
+  const { kind, briefing, frame } = ask;
+  return { game, codeHash, map, kind, briefing, seed: mix(seed, frame), tasks };
+}
+
+/** Deals jobs into `count` batches of even cost: the dearest first, each to the lightest batch. */
+export function deal(jobs: readonly Job[], count: number, costOf: (job: Job) => number): Job[][] {
+  if (count >= jobs.length) return jobs.map((job) => [job]);
+  const batches = Array.from({ length: count }, () => ({ jobs: new Array<Job>(), costMs: 0 }));
+  // The sort is stable and an ask's jobs cost the same, so they stay neighbours.
+  const costed = jobs.map((job) => ({ job, costMs: costOf(job) }));
+  for (const { job, costMs } of costed.sort((first, second) => second.costMs - first.costMs)) {
+    const lightest = batches.reduce((best, batch) => (batch.costMs < best.costMs ? batch : best));
+    lightest.jobs.push(job);
+    lightest.costMs += costMs;
+  }
+  return batches.map((batch) => batch.jobs);
+}

@@ -1,0 +1,36 @@
+import type { Load, Policy } from './policy.ts';
+
+/** A width is kept until the work has fallen this far below what needed it, so it cannot flap. */
+const HYSTERESIS = 1.25;
+
+function elastic({ peakWorkMs, slaveSpeed, frameMs, previousSlaves }: Load): number {
+  const halfFrames = peakWorkMs / slaveSpeed / (frameMs / 2);
+  const fewest = Math.max(1, Math.ceil(halfFrames));
+  const most = Math.max(1, Math.ceil(halfFrames * HYSTERESIS));
+  return Math.min(Math.max(previousSlaves, fewest), most);
+}
+
+function thrifty(load: Load): number {
+  // However slow an Invoke is, the master needs most of the frame for its own work.
+  const invokeMs = Math.min(load.roundTripMs, load.frameMs / 4);
+  const limitMs = load.previousSlaves === 0 ? invokeMs : invokeMs / HYSTERESIS;
+  return load.peakWorkMs < limitMs ? 0 : elastic(load);
+}
+
+export const POLICY_NAMES = ['elastic', 'thrifty', 'per-task', 'inline', 'fixed'] as const;
+
+export type PolicyName = (typeof POLICY_NAMES)[number];
+
+/** The built-in policies, for a policy of your own to build on. */
+export const policies: Readonly<Record<PolicyName, Policy>> = {
+  /** Always on slaves, and on as few as keep each batch under half a frame. */
+  elastic,
+  /** As `elastic`, but work that is cheaper than an Invoke stays in the master. */
+  thrifty,
+  /** One slave a task. */
+  'per-task': ({ taskCount }) => taskCount,
+  /** No slaves. */
+  inline: () => 0,
+  /** Two slaves. */
+  fixed: () => 2,
+};
