@@ -1,0 +1,77 @@
+import { defineGame, option, t } from 'ghostloop';
+import { advance, turn } from './rules/board.ts';
+import { buildMaze } from './rules/maze.ts';
+import {
+  brief,
+  briefingSchema,
+  planSchema,
+  questionSchema,
+  questionsDue,
+  routeLeft,
+} from './rules/planning.ts';
+import { judge, newLevel } from './rules/referee.ts';
+import { newRunner } from './rules/runners.ts';
+import { boardSeenBy } from './rules/sight.ts';
+import {
+  boardSchema,
+  directionSchema,
+  FRAME_RATE,
+  MAX_GHOSTS,
+  stateSchema,
+} from './rules/state.ts';
+
+export default defineGame({
+  id: 'chase',
+  title: 'Maze chase',
+  players: { min: 1, max: 4 },
+  frameRate: FRAME_RATE,
+  options: {
+    ghosts: option.int({ min: 2, max: MAX_GHOSTS, default: 4 }),
+    endless: option.bool({ default: false }),
+  },
+  world: buildMaze,
+  state: stateSchema,
+  setup: ({ options, world }) => ({ ...newLevel(world, options.ghosts, 1), runners: new Map() }),
+  view: { schema: boardSchema, of: boardSeenBy },
+
+  commands: {
+    turn: {
+      from: 'player',
+      args: t.struct({ to: directionSchema }),
+      execute: ({ state, world }, by, { to }) => turn(state, world, by.seat, to, by.lateFrames),
+      predict: ({ view, world }, by, { to }) => turn(view, world, by.seat, to, by.lateFrames),
+    },
+    plan: {
+      from: 'task',
+      args: planSchema,
+      isValid: ({ state }, _by, plan) => state.ghosts.has(plan.ghost),
+      execute({ state, world }, _by, plan) {
+        const ghost = state.ghosts.get(plan.ghost);
+        if (ghost) ghost.route = routeLeft(world, ghost, plan) ?? ghost.route;
+      },
+    },
+  },
+
+  tasks: { route: { input: questionSchema, due: questionsDue } },
+  briefing: { schema: briefingSchema, of: brief },
+
+  join({ state, world }, seat) {
+    state.runners.set(seat, newRunner(world, seat));
+  },
+  leave(room, seat) {
+    const runner = room.state.runners.get(seat);
+    if (runner && runner.lives > 0 && !room.options.endless) room.keepScore(seat, runner.score);
+    room.state.runners.delete(seat);
+  },
+  step(room) {
+    advance(room.state, room.world);
+    judge(room);
+  },
+  predict: ({ view, world }) => advance(view, world),
+
+  script({ view, world, seat }, random) {
+    const cell = view.runners.get(seat)?.cell;
+    if (cell === undefined) return undefined;
+    return { name: 'turn', args: { to: random.pick(world.floor.exits(cell)) } };
+  },
+});

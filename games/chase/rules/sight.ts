@@ -1,0 +1,19 @@
+import type { Board, ChaseRoom, Ghost } from './state.ts';
+
+/** A player is sent the ghosts within this many tiles, across and down. Screens show fewer. */
+export const SIGHT_TILES = 26;
+
+/** A map with no side longer than this is shown whole, so all of its ghosts are in sight. */
+export const WHOLE_MAP_TILES = 40;
+
+export function boardSeenBy({ state, world: { haunt } }: ChaseRoom, seat: number): Board {
+  const eye = state.runners.get(seat)?.cell;
+  if (eye === undefined || Math.max(haunt.width, haunt.height) <= WHOLE_MAP_TILES) return state;
+  const ghosts = new Map<number, Ghost>();
+  for (const [id, ghost] of state.ghosts) {
+    const across = Math.abs(haunt.x(ghost.cell) - haunt.x(eye));
+    const down = Math.abs(haunt.y(ghost.cell) - haunt.y(eye));
+    if (across <= SIGHT_TILES && down <= SIGHT_TILES) ghosts.set(id, ghost);
+  }
+  return { ...state, ghosts };
+}

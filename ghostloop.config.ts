@@ -1,0 +1,5 @@
+import { defineConfig } from 'ghostloop';
+
+export default defineConfig({
+  games: ['games/chase'],
+});
