@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { messageOf } from '../engine/errors.ts';
 import { addDevCommand } from './dev/command.ts';
 
 const program = new Command('ghostloop')
@@ -10,7 +11,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   const wantsStack = process.env['GHOSTLOOP_DEBUG'] !== undefined;
-  console.error(error instanceof Error && !wantsStack ? `error: ${error.message}` : error);
+  console.error(wantsStack ? error : `error: ${messageOf(error)}`);
   // Whatever had already started must not keep a failed command alive.
   process.exit(1);
 }

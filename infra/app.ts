@@ -1,4 +1,5 @@
 // The CDK app that cdk.json names. It deploys the project in the current folder.
+import { messageOf } from '../engine/errors.ts';
 import { bundleProject } from './bundling/bundle.ts';
 import { removeBuildFolder } from './bundling/build-folder.ts';
 import { createCheckedApp } from './checked-app.ts';
@@ -21,6 +22,6 @@ async function synthesize(): Promise<void> {
 try {
   await synthesize();
 } catch (error) {
-  console.error(error instanceof Error ? error.message : error);
+  console.error(messageOf(error));
   process.exitCode = 1;
 }

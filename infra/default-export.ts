@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url';
+import { messageOf } from '../engine/errors.ts';
 
 /** Runs one of a project's own modules and gives its default export, if it has one. */
 export async function importDefault(file: string): Promise<unknown> {
@@ -6,7 +7,6 @@ export async function importDefault(file: string): Promise<unknown> {
     const module: { default?: unknown } = await import(pathToFileURL(file).href);
     return module.default;
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(`${file} could not be loaded: ${reason}`, { cause });
+    throw new Error(`${file} could not be loaded: ${messageOf(cause)}`, { cause });
   }
 }

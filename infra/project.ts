@@ -62,6 +62,9 @@ async function loadRules(files: GameFiles): Promise<Game> {
   if (!isGame(rules)) {
     throw new Error(`${files.rules} exports no game. Write: export default defineGame({ … })`);
   }
+  if (files.ai === undefined && Object.keys(rules.tasks ?? {}).length > 0) {
+    throw new Error(`${files.rules} has tasks, but nothing runs them. Add an ai.ts beside it.`);
+  }
   return rules;
 }
 

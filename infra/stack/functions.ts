@@ -9,7 +9,7 @@ import {
   SystemLogLevel,
   type FunctionOptions,
 } from 'aws-cdk-lib/aws-lambda';
-import { Duration, Tags } from 'aws-cdk-lib/core';
+import { Duration, Tags, Validations } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import type { Bundle } from '../bundling/bundle.ts';
 import { perFunction, type FunctionName } from '../function-names.ts';
@@ -52,6 +52,10 @@ export function createFunctions(scope: Construct, bundle: Bundle, settings: Sett
       ...(name === 'master' ? masterOptions(settings) : {}),
     });
     Tags.of(lambda).add('Name', name);
+    Validations.of(lambda).acknowledge({
+      id: 'AwsSolutions-L1',
+      reason: 'Node 24 is a long-term release, which Lambda supports until April 2028.',
+    });
     return lambda;
   });
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { BucketDeployment, CacheControl, Source } from 'aws-cdk-lib/aws-s3-deployment';
-import { Duration, Validations } from 'aws-cdk-lib/core';
+import { Duration, IgnoreMode, Stack, Validations } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import { HASHED_FOLDER } from '../bundling/site-layout.ts';
 import { createLoggingRole } from './logging-role.ts';
@@ -39,7 +39,10 @@ export function uploadSite(
   const page = new BucketDeployment(group, 'Page', {
     ...shared,
     sources: [
-      Source.asset(content.directory, { exclude: [`/${HASHED_FOLDER}`] }),
+      Source.asset(content.directory, {
+        exclude: [`/${HASHED_FOLDER}`],
+        ignoreMode: IgnoreMode.GIT,
+      }),
       Source.jsonData('config.json', content.config),
     ],
     cacheControl: [CacheControl.noCache()],
@@ -48,9 +51,20 @@ export function uploadSite(
   page.node
     .findChild('CustomResource')
     .node.addDependency(hashedFiles.node.findChild('CustomResource'));
+  acknowledgeUploader(role);
+}
 
+function acknowledgeUploader(role: Construct): void {
   Validations.of(role).acknowledge({
     id: 'AwsSolutions-IAM5',
     reason: "CDK's uploader reads the bootstrap bucket and writes the site's, whatever the key.",
   });
+  // CDK keeps the uploader's function directly under the stack.
+  for (const child of Stack.of(role).node.children) {
+    if (!child.node.id.startsWith('Custom::CDKBucketDeployment')) continue;
+    Validations.of(child).acknowledge({
+      id: 'AwsSolutions-L1',
+      reason: "CDK chooses its uploader's runtime, which runs only during a deploy.",
+    });
+  }
 }

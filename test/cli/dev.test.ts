@@ -1,0 +1,99 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { get } from 'node:https';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import {
+  CHECKOUT,
+  configFile,
+  gameFiles,
+  scratchFolder,
+  scratchProject,
+} from '../infra/scratch.ts';
+
+function smallProject(): string {
+  const maps = { 'one/maps/a.txt': '#.' };
+  return scratchProject({ ...configFile({ games: ['one'] }), ...gameFiles('one'), ...maps });
+}
+
+/** Starts the real command, as a user would in the folder `cwd`. */
+function dev(cwd: string, ...flags: string[]) {
+  const child = spawn(process.execPath, [join(CHECKOUT, 'cli/bin.js'), 'dev', ...flags], { cwd });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const output = { stdout: '', stderr: '' };
+  child.stdout.on('data', (chunk) => (output.stdout += chunk));
+  child.stderr.on('data', (chunk) => (output.stderr += chunk));
+  const ended = once(child, 'close').then(([status]) => ({ status, ...output }));
+  const ready = async (): Promise<string> => {
+    await Promise.race([once(child.stdout, 'data'), ended]);
+    if (output.stdout === '') throw new Error(`dev ended early:\n${output.stderr}`);
+    return output.stdout;
+  };
+  return { child, ended, ready };
+}
+
+async function expectRefusal({ ended }: ReturnType<typeof dev>, message: RegExp) {
+  const { status, stdout, stderr } = await ended;
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect({ status, stdout }).toEqual({ status: 1, stdout: '' });
+}
+
+test('dev --json serves the project, and Ctrl-C stops it cleanly', async () => {
+  const project = smallProject();
+  const { child, ended, ready } = dev(project, '--port', '0', '--json');
+  const { url, controlUrl } = JSON.parse(await ready());
+
+  expect(await (await fetch(url)).text()).toContain('<script type="module"');
+  expect(await (await fetch(`${url}/config.json`)).json()).toEqual({
+    apiUrl: expect.stringMatching(/^http:\/\/.*[^/]$/),
+    socketUrl: expect.stringMatching(/^ws:\/\/.*[^/]$/),
+  });
+  expect(await (await fetch(`${controlUrl}/stats`)).json()).toHaveProperty('functions.slave');
+
+  child.kill('SIGINT');
+  expect((await ended).status).toBe(0);
+  expect(readdirSync(join(project, '.ghostloop/build'))).toEqual([]);
+  expect(readdirSync(join(project, '.ghostloop/data'))).not.toEqual([]);
+});
+
+test('dev --https prints its addresses, serves its certificate, and stops on SIGTERM', async () => {
+  const project = smallProject();
+  const { child, ended, ready } = dev(project, '--port', '0', '--https');
+  const banner = await ready();
+  expect(banner).toMatch(/Dashboard: +http:/);
+
+  const url = /Play: +(https:\S+)/.exec(banner)?.[1];
+  const { cert } = JSON.parse(readFileSync(join(project, '.ghostloop/certificate.json'), 'utf8'));
+  const [response] = await once(get(`${url}/config.json`, { ca: cert }), 'response');
+  expect(response.statusCode).toBe(200);
+
+  child.kill('SIGTERM');
+  expect((await ended).status).toBe(0);
+});
+
+test('a busy port is named, with the fix', async () => {
+  const server = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const address = server.address();
+  const port = typeof address === 'object' ? String(address?.port) : '';
+  await expectRefusal(dev(smallProject(), '--port', port), new RegExp(`${port}.*--port`));
+});
+
+test.each([
+  [['--map', 'gone.map'], /gone\.map: there is no such map file/],
+  [['--port', '70000'], /--port.*from 0 to 65535/],
+  [['--rtt', 'slow'], /--rtt.*whole number/],
+  [['--cloud', 'azure'], /--cloud.*instant, aws, new-account/],
+  [['--policy', 'fast'], /--policy.*elastic/],
+  [['--prot', '1'], /unknown option '--prot'/],
+])('dev %j is refused', async (flags, message) => {
+  await expectRefusal(dev(smallProject(), ...flags), message);
+});
+
+test('a folder with no project is refused', async () => {
+  await expectRefusal(dev(scratchFolder()), /There is no .*ghostloop\.config\.ts/);
+});

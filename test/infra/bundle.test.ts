@@ -1,0 +1,106 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, expect, test } from 'vitest';
+import { createBuildFolder, removeBuildFolder } from '../../infra/bundling/build-folder.ts';
+import { FUNCTION_NAMES } from '../../infra/function-names.ts';
+import { bundleProject, loadProject } from '../../infra/index.ts';
+import { CHECKOUT, configFile, gameFiles, scratchFolder, scratchProject } from './scratch.ts';
+
+const project = await loadProject({ directory: CHECKOUT });
+const bundle = await bundleProject(project);
+afterAll(() => removeBuildFolder(bundle.directory));
+
+function partsThatRead(matches: (source: string) => boolean): string[] {
+  return [...bundle.sources]
+    .filter(([, sources]) => sources.some(matches))
+    .map(([part]) => part)
+    .toSorted();
+}
+
+function readChunks(): { entry: string; lazy: string[] } {
+  const page = readFileSync(join(bundle.site, 'index.html'), 'utf8');
+  const folder = join(bundle.site, 'assets');
+  const chunks = readdirSync(folder).filter((name) => name.endsWith('.js'));
+  const read = (name: string) => readFileSync(join(folder, name), 'utf8');
+  return {
+    entry: chunks
+      .filter((name) => page.includes(name))
+      .map(read)
+      .join('\n'),
+    lazy: chunks.filter((name) => !page.includes(name)).map(read),
+  };
+}
+
+test.each([
+  ['rules', ['api', 'master', 'site', 'slave']],
+  ['ai', ['master', 'slave']],
+  ['draw', ['site']],
+] as const)("a game's %s goes only to %j", (entry, parts) => {
+  const files = project.games.map((game) => game.files[entry]);
+  expect(partsThatRead((source) => files.includes(source))).toEqual(parts);
+});
+
+test('neither the slave nor the client has the AWS SDK', () => {
+  const parts = partsThatRead((source) => /@aws-sdk|@smithy/.test(source));
+  expect(parts).toEqual(['api', 'gateway', 'master']);
+});
+
+test('no client code reaches Lambda, and no map reader ships at all', () => {
+  expect(partsThatRead((source) => source.startsWith(join(CHECKOUT, 'web-client')))).toEqual([
+    'site',
+  ]);
+  expect(partsThatRead((source) => source.startsWith(join(CHECKOUT, 'infra')))).toEqual([]);
+});
+
+test('master, slave, api and client carry the same code hash', () => {
+  const codes = (['master', 'slave', 'api'] as const).map((name) =>
+    readFileSync(join(bundle.functions[name], 'index.mjs'), 'utf8').replaceAll('\\\n', ''),
+  );
+  for (const code of [...codes, readChunks().entry]) {
+    for (const game of project.games) expect(code.includes(game.codeHash)).toBe(true);
+  }
+});
+
+test('each map is a lazy chunk of the client', () => {
+  const { entry, lazy } = readChunks();
+  const maps = project.games.flatMap((game) => Object.values(game.maps));
+  expect(maps).not.toEqual([]);
+  for (const packed of maps) {
+    expect(entry.includes(packed)).toBe(false);
+    expect(lazy.filter((chunk) => chunk.includes(packed)).length).toBe(1);
+  }
+});
+
+test('every function has a source map', () => {
+  for (const name of FUNCTION_NAMES) {
+    expect(readdirSync(bundle.functions[name])).toEqual(['index.mjs', 'index.mjs.map']);
+  }
+});
+
+test('the slave loads in plain Node, with no settings', () => {
+  const url = pathToFileURL(join(bundle.functions.slave, 'index.mjs')).href;
+  const script = `import('${url}').then(({ handler }) => console.log(typeof handler))`;
+  const { stdout } = spawnSync(process.execPath, ['-e', script], { encoding: 'utf8', env: {} });
+  expect(stdout).toBe('function\n');
+});
+
+test('a failed build names the file at fault and leaves nothing behind', async () => {
+  const directory = scratchProject({
+    ...configFile({ games: ['one'] }),
+    ...gameFiles('one'),
+    'one/draw.ts': "export { default } from './gone.ts';",
+  });
+  await expect(bundleProject(await loadProject({ directory }))).rejects.toThrow(/gone\.ts/);
+  expect(readdirSync(join(directory, '.ghostloop', 'build'))).toEqual([]);
+});
+
+test("a build keeps running processes' folders, and deletes the others", () => {
+  const abandoned = `.ghostloop/build/${spawnSync(process.execPath, ['-v']).pid}-abc`;
+  const directory = scratchFolder({ [`${abandoned}/index.mjs`]: '' });
+  const first = createBuildFolder(directory);
+  expect(createBuildFolder(directory)).not.toBe(first);
+  expect(existsSync(first)).toBe(true);
+  expect(existsSync(join(directory, abandoned))).toBe(false);
+});

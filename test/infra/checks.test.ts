@@ -1,0 +1,44 @@
+import { CfnFunction } from 'aws-cdk-lib/aws-lambda';
+import { Bucket } from 'aws-cdk-lib/aws-s3';
+import { App, Stack } from 'aws-cdk-lib/core';
+import { expect, test, vi } from 'vitest';
+import { createCheckedApp } from '../../infra/checked-app.ts';
+import { readContext } from '../../infra/context.ts';
+import { Ghostloop } from '../../infra/index.ts';
+import { GhostloopStack } from '../../infra/stack/stack.ts';
+import { emptyBundle } from './stack-template.ts';
+
+test('the stack passes cdk-nag and template validation with not even a warning', () => {
+  const report = vi.spyOn(console, 'error');
+  const app = createCheckedApp();
+  new GhostloopStack(app, 'Ghostloop', { bundle: emptyBundle() });
+  expect(
+    app
+      .synth()
+      .getStackByName('Ghostloop')
+      .messages.map(({ level }) => level),
+  ).toEqual([]);
+  expect(report).not.toHaveBeenCalled();
+});
+
+test("both checks can fail, and the construct's acknowledgements hide nothing beside it", () => {
+  const app = createCheckedApp();
+  const stack = new Stack(app, 'Mine');
+  const { functions } = new Ghostloop(stack, 'Games', { bundle: emptyBundle() });
+  new Bucket(stack, 'Unlogged');
+  const slave = functions.slave.node.defaultChild;
+  if (slave instanceof CfnFunction) slave.addPropertyOverride('MemorySise', 512);
+
+  expect(() => app.synth()).toThrow(/^(?=.*AwsSolutions-S1\b)(?=.*MemorySise)/s);
+});
+
+test('context given to cdk becomes props', () => {
+  const read = (context: Record<string, unknown>) => readContext(new App({ context }));
+  expect(read({})).toEqual({ stackName: 'Ghostloop', keepData: true });
+  expect(read({ stackName: 'Test', keepData: 'false', slaveMemoryMb: '1024' })).toEqual({
+    stackName: 'Test',
+    keepData: false,
+    slaveMemoryMb: 1024,
+  });
+  expect(() => read({ keepData: 'no' })).toThrow('keepData is "no". Give true or false.');
+});

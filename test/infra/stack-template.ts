@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DEFAULTS } from '../../engine/config.ts';
+import { perFunction } from '../../infra/function-names.ts';
+import type { Bundle } from '../../infra/index.ts';
+import type { DeploymentProps } from '../../infra/stack/props.ts';
+import { synthesizeQuickly } from '../../infra/synthesize.ts';
+import { scratchFolder } from './scratch.ts';
+
+/** A bundle with no real code in it: the template does not depend on what the code says. */
+export function emptyBundle(): Bundle {
+  const files = perFunction((name) => [`${name}/index.mjs`, `// ${name}`]);
+  const directory = scratchFolder({
+    ...Object.fromEntries(Object.values(files)),
+    'site/index.html': '<!doctype html>',
+    'site/assets/index-abc.js': '',
+  });
+  return {
+    project: { directory, configFile: '', config: { ...DEFAULTS, games: [] }, games: [] },
+    directory,
+    functions: perFunction((name) => join(directory, name)),
+    site: join(directory, 'site'),
+    sources: new Map(),
+  };
+}
+
+type Json = ReturnType<typeof JSON.parse>;
+
+export interface Resource {
+  readonly id: string;
+  readonly Type: string;
+  readonly Properties: Json;
+  readonly DependsOn?: string[];
+  readonly DeletionPolicy?: string;
+}
+
+/** Writes references as `<Id>` or `<Id.Attribute>` and joins the joins, so that tests compare text. */
+function flatten(_key: string, value: Json): unknown {
+  const short = (id: string) => id.replace(/^Platform|[0-9A-F]{8}$/g, '');
+  if (value?.Ref) return `<${short(value.Ref)}>`;
+  if (value?.['Fn::GetAtt']) return `<${value['Fn::GetAtt'].map(short).join('.')}>`;
+  if (value?.['Fn::Join']) return value['Fn::Join'][1].join(value['Fn::Join'][0]);
+  return value;
+}
+
+/** Synthesizes the stack, and gives ways to look into its template. */
+export function synthesize(props: DeploymentProps = {}) {
+  const { templateFile, assemblyDirectory } = synthesizeQuickly({
+    bundle: emptyBundle(),
+    ...props,
+  });
+  const template = JSON.parse(readFileSync(templateFile, 'utf8'), flatten);
+  const resources: Resource[] = Object.keys(template.Resources).map((id) => ({
+    id,
+    ...template.Resources[id],
+  }));
+  const all = (type: string) => resources.filter((resource) => resource.Type === type);
+  const one = (type: string, matches = (_properties: Json) => true): Resource => {
+    const [found, ...others] = all(type).filter((resource) => matches(resource.Properties));
+    if (!found || others.length > 0) throw new Error(`There is not exactly one such ${type}.`);
+    return found;
+  };
+  const lambda = (name: string) =>
+    one('AWS::Lambda::Function', ({ Tags = [] }) =>
+      Tags.some((tag: Json) => tag.Key === 'Name' && tag.Value === name),
+    ).Properties;
+  return { assemblyDirectory, outputs: template.Outputs, all, one, lambda };
+}
+
+export type StackTemplate = ReturnType<typeof synthesize>;

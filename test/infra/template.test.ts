@@ -1,0 +1,233 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
+import { FUNCTION_NAMES } from '../../infra/function-names.ts';
+import { synthesize, type StackTemplate } from './stack-template.ts';
+
+const RESERVED_VARIABLE = /^(_HANDLER$|_X_AMZN_|AWS_|LAMBDA_)/;
+const EXECUTE_API = 'arn:<AWS::Partition>:execute-api:<AWS::Region>:<AWS::AccountId>';
+
+/** Everything that a function's role allows, as "action resource". */
+function rightsOf(stack: StackTemplate, name: string): string[] {
+  const role = stack.lambda(name).Role.replace('.Arn', '');
+  return stack
+    .all('AWS::IAM::Policy')
+    .filter((policy) => policy.Properties.Roles.includes(role))
+    .flatMap((policy) => policy.Properties.PolicyDocument.Statement)
+    .flatMap(({ Action, Resource }) =>
+      [Action].flat().flatMap((action) => [Resource].flat().map((arn) => `${action} ${arn}`)),
+    )
+    .toSorted();
+}
+
+describe('the functions', () => {
+  test('run Node 24 on arm64, with their memory, and log no line for an invocation', () => {
+    const stack = synthesize();
+    const memoryMb = { gateway: 512, master: 1769, slave: 1769, api: 512 };
+    for (const name of FUNCTION_NAMES) {
+      expect(stack.lambda(name)).toMatchObject({
+        Runtime: 'nodejs24.x',
+        Architectures: ['arm64'],
+        MemorySize: memoryMb[name],
+        LoggingConfig: { LogFormat: 'JSON', SystemLogLevel: 'WARN', ApplicationLogLevel: 'INFO' },
+      });
+    }
+    for (const group of stack.all('AWS::Logs::LogGroup')) {
+      expect(group.Properties.RetentionInDays).toBe(30);
+    }
+  });
+
+  test('reserve no concurrency and set no reserved variable, which would fail a deploy', () => {
+    const stack = synthesize({ policy: 'fixed' });
+    expect(JSON.stringify(stack.all('AWS::Lambda::Function'))).not.toMatch(/Concurren[ct]\w+":/);
+    expect([...stack.all('AWS::Lambda::Alias'), ...stack.all('AWS::Lambda::Version')]).toEqual([]);
+    const variables = FUNCTION_NAMES.flatMap((name) =>
+      Object.keys(stack.lambda(name).Environment.Variables),
+    );
+    expect(variables.filter((name) => RESERVED_VARIABLE.test(name))).toEqual([]);
+  });
+
+  test('are told where their collaborators are', () => {
+    const stack = synthesize();
+    const variables = (name: string) => stack.lambda(name).Environment.Variables;
+    const common = { NODE_OPTIONS: '--enable-source-maps' };
+    const table = { ...common, [ENVIRONMENT.tableName]: '<Table>' };
+    const play = {
+      ...table,
+      [ENVIRONMENT.callbackUrl]:
+        'https://<SocketApi>.execute-api.<AWS::Region>.<AWS::URLSuffix>/play',
+      [ENVIRONMENT.lambdaConcurrency]: '10',
+      [ENVIRONMENT.roomsPerMaster]: '10',
+    };
+    expect(variables('slave')).toEqual(common);
+    expect(variables('api')).toEqual(table);
+    expect(variables('gateway')).toEqual({
+      ...play,
+      [ENVIRONMENT.masterFunction]: '<MasterFunction>',
+    });
+    expect(variables('master')).toEqual({
+      ...play,
+      [ENVIRONMENT.slaveFunction]: '<SlaveFunction>',
+      [ENVIRONMENT.deployment]: 'Ghostloop',
+    });
+  });
+
+  test('have exactly the rights that they use', () => {
+    const stack = synthesize();
+    const logs = (id: string) =>
+      ['CreateLogStream', 'PutLogEvents'].map((action) => `logs:${action} <${id}Logs.Arn>`);
+    const table = ['GetItem', 'PutItem', 'UpdateItem', 'Query'].map(
+      (action) => `dynamodb:${action} <Table.Arn>`,
+    );
+    const play = [
+      ...table,
+      'dynamodb:DeleteItem <Table.Arn>',
+      'lambda:InvokeFunction <MasterFunction.Arn>',
+      `execute-api:ManageConnections ${EXECUTE_API}:<SocketApi>/play/POST/@connections/*`,
+      `execute-api:ManageConnections ${EXECUTE_API}:<SocketApi>/play/DELETE/@connections/*`,
+    ];
+    expect(rightsOf(stack, 'slave')).toEqual(logs('Slave'));
+    expect(rightsOf(stack, 'api')).toEqual([...logs('Api'), ...table].toSorted());
+    expect(rightsOf(stack, 'gateway')).toEqual([...logs('Gateway'), ...play].toSorted());
+    expect(rightsOf(stack, 'master')).toEqual(
+      [...logs('Master'), ...play, 'lambda:InvokeFunction <SlaveFunction.Arn>'].toSorted(),
+    );
+    const withOtherPolicies = stack
+      .all('AWS::IAM::Role')
+      .filter(({ Properties }) => Properties.ManagedPolicyArns ?? Properties.Policies);
+    expect(withOtherPolicies.map(({ id }) => id)).toEqual([
+      expect.stringMatching(/^CustomS3AutoDeleteObjects/),
+    ]);
+  });
+
+  test('let a master start its successor, and be retried after a crash at its very end', () => {
+    const stack = synthesize();
+    expect(stack.lambda('master')).toMatchObject({ Timeout: 900, RecursiveLoop: 'Allow' });
+    expect(stack.lambda('gateway').RecursiveLoop).toBeUndefined();
+    expect(stack.one('AWS::Lambda::EventInvokeConfig').Properties).toMatchObject({
+      FunctionName: '<MasterFunction>',
+      MaximumRetryAttempts: 2,
+      MaximumEventAgeInSeconds: 1020,
+    });
+  });
+});
+
+describe('the APIs', () => {
+  test('may invoke a function for every route', () => {
+    const stack = synthesize();
+    const routes = stack.all('AWS::ApiGatewayV2::Route').map((route) => route.Properties.RouteKey);
+    expect(new Set(routes)).toEqual(
+      new Set(['$connect', '$default', '$disconnect', 'GET /v1/{proxy+}', 'POST /v1/{proxy+}']),
+    );
+    const permissions = stack
+      .all('AWS::Lambda::Permission')
+      .map(({ Properties }) => `${Properties.FunctionName} ${Properties.SourceArn}`);
+    expect(new Set(permissions)).toEqual(
+      new Set([
+        `<GatewayFunction.Arn> ${EXECUTE_API}:<SocketApi>/*$connect`,
+        `<GatewayFunction.Arn> ${EXECUTE_API}:<SocketApi>/*$default`,
+        `<GatewayFunction.Arn> ${EXECUTE_API}:<SocketApi>/*$disconnect`,
+        `<ApiFunction.Arn> ${EXECUTE_API}:<HttpApi>/*/*/v1/{proxy+}`,
+      ]),
+    );
+  });
+
+  test('take bearer tokens from any page, and no cookies', () => {
+    const api = synthesize().one('AWS::ApiGatewayV2::Api', (api) => api.ProtocolType === 'HTTP');
+    expect(api.Properties.CorsConfiguration).toEqual({
+      AllowOrigins: ['*'],
+      AllowMethods: ['GET', 'POST'],
+      AllowHeaders: ['authorization', 'content-type'],
+      MaxAge: 7200,
+    });
+  });
+
+  test.each([
+    [{}, [240, 480], [20, 40]],
+    [{ lambdaConcurrency: 1000 }, [10_000, 5000], [2000, 4000]],
+    [{ lambdaConcurrency: 1000, apiGatewayRateQuota: 2500 }, [2500, 1250], [2000, 1250]],
+  ])('are throttled, given %j, to rates and bursts of %j and %j', (props, socket, http) => {
+    const stack = synthesize(props);
+    const limits = (api: string) => {
+      const stage = stack.one('AWS::ApiGatewayV2::Stage', ({ ApiId }) => ApiId === api);
+      const { ThrottlingRateLimit, ThrottlingBurstLimit } = stage.Properties.DefaultRouteSettings;
+      return [ThrottlingRateLimit, ThrottlingBurstLimit];
+    };
+    expect([limits('<SocketApi>'), limits('<HttpApi>')]).toEqual([socket, http]);
+  });
+});
+
+test('the table is on demand, recoverable, expires items, and is kept unless told otherwise', () => {
+  expect(synthesize().one('AWS::DynamoDB::Table')).toMatchObject({
+    DeletionPolicy: 'Retain',
+    Properties: {
+      BillingMode: 'PAY_PER_REQUEST',
+      PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+      TimeToLiveSpecification: { AttributeName: 'ttl', Enabled: true },
+    },
+  });
+  expect(synthesize({ keepData: false }).one('AWS::DynamoDB::Table').DeletionPolicy).toBe('Delete');
+});
+
+test('the site caches hashed files for good, uploads them first, and never caches the page', () => {
+  const stack = synthesize();
+  const type = 'Custom::CDKBucketDeployment';
+  const hashed = stack.one(type, (upload) => upload.DestinationBucketKeyPrefix === 'assets');
+  const page = stack.one(type, (upload) => upload.DestinationBucketKeyPrefix === undefined);
+  const files = (keys: string[]) =>
+    keys.flatMap((key) => {
+      const folder = join(stack.assemblyDirectory, `asset.${key.replace('.zip', '')}`);
+      return readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]);
+    });
+
+  expect(files(hashed.Properties.SourceObjectKeys)).toEqual([['index-abc.js', '']]);
+  expect(files(page.Properties.SourceObjectKeys)).toEqual([
+    ['index.html', '<!doctype html>'],
+    ['config.json', expect.stringMatching(/^{"apiUrl":".+","socketUrl":"wss:.+\/play"}$/)],
+  ]);
+  expect(hashed.Properties.SystemMetadata['cache-control']).toContain('immutable');
+  expect(page.Properties.SystemMetadata['cache-control']).toBe('no-cache');
+  expect(stack.one('AWS::CloudFront::CachePolicy').Properties.CachePolicyConfig.MinTTL).toBe(0);
+  expect([hashed.Properties.Prune, page.Properties.Prune]).toEqual([false, false]);
+  expect(page.DependsOn).toContain(hashed.id);
+});
+
+test('the outputs give the addresses', () => {
+  expect(synthesize().outputs).toMatchObject({
+    PlayUrl: { Value: 'https://<Distribution.DomainName>' },
+    ApiUrl: { Value: '<HttpApi.ApiEndpoint>' },
+    SocketUrl: { Value: 'wss://<SocketApi>.execute-api.<AWS::Region>.<AWS::URLSuffix>/play' },
+    DashboardUrl: { Value: expect.stringMatching(/^https:.*cloudwatch.*\/<Dashboard>$/) },
+  });
+});
+
+describe('props', () => {
+  test('override the defaults and the config', () => {
+    const stack = synthesize({
+      gatewayMemoryMb: 128,
+      masterMemoryMb: 10_240,
+      slaveMemoryMb: 1024,
+      apiMemoryMb: 256,
+      masterTimeoutSeconds: 30,
+      policy: 'thrifty',
+      roomsPerMaster: 3,
+      deployment: 'test',
+    });
+    expect(FUNCTION_NAMES.map((name) => stack.lambda(name).MemorySize)).toEqual([
+      128, 10_240, 1024, 256,
+    ]);
+    expect(stack.lambda('master').Timeout).toBe(30);
+    expect(stack.lambda('master').Environment.Variables).toMatchObject({
+      [ENVIRONMENT.policy]: 'thrifty',
+      [ENVIRONMENT.roomsPerMaster]: '3',
+      [ENVIRONMENT.deployment]: 'test',
+    });
+  });
+
+  test('out of range are reported together', () => {
+    expect(() => synthesize({ slaveMemoryMb: 127, masterTimeoutSeconds: 901 })).toThrow(
+      /slaveMemoryMb is 127.* 128 to 10240\.\n.*masterTimeoutSeconds is 901.* 1 to 900/,
+    );
+  });
+});
