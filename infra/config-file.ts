@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { DEFAULTS } from '../engine/config.ts';
 import { POLICY_NAMES } from '../engine/tasks/policies.ts';
@@ -53,6 +54,9 @@ export async function loadConfig(file: string): Promise<ProjectConfig> {
   if (!existsSync(file)) {
     throw new Error(`There is no ${file}. Run this in the folder that holds ${CONFIG_FILE_NAME}.`);
   }
+  if (!isInModulePackage(dirname(file))) {
+    throw new Error(`${file} must be an ES module. Put "type": "module" in its package.json.`);
+  }
   const exported = await importDefault(file);
   if (exported === undefined) {
     throw new Error(`${file} has no default export. Write: export default defineConfig({ games })`);
@@ -63,4 +67,12 @@ export async function loadConfig(file: string): Promise<ProjectConfig> {
     (issue) => `  ${v.getDotPath(issue) ?? 'The default export'} ${issue.message}`,
   );
   throw new Error([`${file} needs correcting:`, ...mistakes].join('\n'));
+}
+
+function isInModulePackage(folder: string): boolean {
+  const manifest = join(folder, 'package.json');
+  if (!existsSync(manifest))
+    return dirname(folder) !== folder && isInModulePackage(dirname(folder));
+  const modulePackage = v.pipe(v.string(), v.parseJson(), v.object({ type: v.literal('module') }));
+  return v.safeParse(modulePackage, readFileSync(manifest, 'utf8').trim()).success;
 }

@@ -34,11 +34,12 @@ function dev(cwd: string, ...flags: string[]) {
   return { child, ended, ready };
 }
 
-async function expectRefusal({ ended }: ReturnType<typeof dev>, message: RegExp) {
+/** What a command that fails says: an exit status of 1, and one message with no stack trace. */
+async function refusal({ ended }: ReturnType<typeof dev>): Promise<string> {
   const { status, stdout, stderr } = await ended;
-  expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/^\s+at /m);
   expect({ status, stdout }).toEqual({ status: 1, stdout: '' });
+  return stderr;
 }
 
 test('dev --json serves the project, and Ctrl-C stops it cleanly', async () => {
@@ -80,7 +81,7 @@ test('a busy port is named, with the fix', async () => {
   await once(server, 'listening');
   const address = server.address();
   const port = typeof address === 'object' ? String(address?.port) : '';
-  await expectRefusal(dev(smallProject(), '--port', port), new RegExp(`${port}.*--port`));
+  expect(await refusal(dev(smallProject(), '--port', port))).toMatch(new RegExp(`${port}.*--port`));
 });
 
 test.each([
@@ -91,9 +92,9 @@ test.each([
   [['--policy', 'fast'], /--policy.*elastic/],
   [['--prot', '1'], /unknown option '--prot'/],
 ])('dev %j is refused', async (flags, message) => {
-  await expectRefusal(dev(smallProject(), ...flags), message);
+  expect(await refusal(dev(smallProject(), ...flags))).toMatch(message);
 });
 
 test('a folder with no project is refused', async () => {
-  await expectRefusal(dev(scratchFolder()), /There is no .*ghostloop\.config\.ts/);
+  expect(await refusal(dev(scratchFolder()))).toMatch(/There is no .*ghostloop\.config\.ts/);
 });

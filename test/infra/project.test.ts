@@ -50,6 +50,7 @@ const TASKS = 'tasks: { think: { input: t.int(), due: () => [] } },';
 test.each<[string, Files, RegExp]>([
   ['a config with no export', { 'ghostloop.config.ts': 'export {};' }, /no default export/],
   ['a config that throws', { 'ghostloop.config.ts': 'throw Error("oops");' }, /config.*oops/],
+  ['a CommonJS project', { 'package.json': '{}' }, /Put "type": "module"/],
   ['an empty list of games', configFile({ games: [] }), /games is empty/],
   ['a missing folder', configFile({ games: ['gone'] }), /no game folder .*gone/],
   ['a missing drawing', { ...configFile({ games: ['b'] }), 'b/rules.ts': '' }, /no .*draw\.ts/],
