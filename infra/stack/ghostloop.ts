@@ -52,7 +52,8 @@ export class Ghostloop extends Construct {
 
     const bucket = createSiteBucket(this);
     const distribution = createDistribution(this, bucket);
-    const config = { apiUrl: httpApi.apiEndpoint, socketUrl: socketStage.url };
+    const socketUrl = `${socketStage.api.apiEndpoint}/${socketStage.stageName}`;
+    const config = { apiUrl: httpApi.apiEndpoint, socketUrl };
     uploadSite(this, bucket, { directory: props.bundle.site, config }, settings);
 
     const metrics = metricSources(backend, httpApi.apiId, settings.deployment);
@@ -61,7 +62,7 @@ export class Ghostloop extends Construct {
 
     this.url = `https://${distribution.distributionDomainName}`;
     this.apiUrl = config.apiUrl;
-    this.socketUrl = config.socketUrl;
+    this.socketUrl = socketUrl;
     this.dashboardUrl = `https://${region}.console.aws.amazon.com/cloudwatch/home?region=${region}#dashboards/dashboard/${dashboardName}`;
     this.functions = functions;
     this.table = table;

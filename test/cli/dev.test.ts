@@ -50,7 +50,7 @@ test('dev --json serves the project, and Ctrl-C stops it cleanly', async () => {
   expect(await (await fetch(url)).text()).toContain('<script type="module"');
   expect(await (await fetch(`${url}/config.json`)).json()).toEqual({
     apiUrl: expect.stringMatching(/^http:\/\/.*[^/]$/),
-    socketUrl: expect.stringMatching(/^ws:\/\/.*[^/]$/),
+    socketUrl: expect.stringMatching(/^ws:\/\/127\.0\.0\.1:.*[^/]$/),
   });
   expect(await (await fetch(`${controlUrl}/stats`)).json()).toHaveProperty('functions.slave');
 

@@ -184,7 +184,7 @@ test('the site caches hashed files for good, uploads them first, and never cache
   expect(files(hashed.Properties.SourceObjectKeys)).toEqual([['index-abc.js', '']]);
   expect(files(page.Properties.SourceObjectKeys)).toEqual([
     ['index.html', '<!doctype html>'],
-    ['config.json', expect.stringMatching(/^{"apiUrl":".+","socketUrl":"wss:.+\/play"}$/)],
+    ['config.json', expect.stringMatching(/^{"apiUrl":".+","socketUrl":".+\/play"}$/)],
   ]);
   expect(hashed.Properties.SystemMetadata['cache-control']).toContain('immutable');
   expect(page.Properties.SystemMetadata['cache-control']).toBe('no-cache');
@@ -197,7 +197,7 @@ test('the outputs give the addresses', () => {
   expect(synthesize().outputs).toMatchObject({
     PlayUrl: { Value: 'https://<Distribution.DomainName>' },
     ApiUrl: { Value: '<HttpApi.ApiEndpoint>' },
-    SocketUrl: { Value: 'wss://<SocketApi>.execute-api.<AWS::Region>.<AWS::URLSuffix>/play' },
+    SocketUrl: { Value: '<SocketApi.ApiEndpoint>/play' },
     DashboardUrl: { Value: expect.stringMatching(/^https:.*cloudwatch.*\/<Dashboard>$/) },
   });
 });
