@@ -9,8 +9,8 @@ import type { Construct } from 'constructs';
 /** Only the site's own scripts run, which is what guards the token that the page keeps. */
 const CONTENT_SECURITY_POLICY = [
   "default-src 'self'",
-  // The APIs are on other hosts, as a game's own backend may be.
-  'connect-src *',
+  // The APIs are on other hosts, as a game's own backend may be. `*` need not cover sockets.
+  'connect-src * ws: wss:',
   "img-src 'self' data: blob:",
   "media-src 'self' data: blob:",
   "font-src 'self' data:",
