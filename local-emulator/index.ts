@@ -1,6 +1,6 @@
-import type { MetricIdentity } from './cloudwatch/report.ts';
-import type { AssemblyLocation, Emulator, EmulatorOptions } from './types.ts';
-
+/** AWS on worker threads, booted from a synthesized CDK stack. */
+export { startEmulator } from './start.ts';
+export { listWatchedMetrics } from './cloudwatch/watched-metrics.ts';
 export { PRICES, priceUsage, type Bill, type BillLine } from './billing/prices.ts';
 export { subtractUsage, usageSchema, type FunctionUsage, type Usage } from './billing/usage.ts';
 export type { Clock } from './clock.ts';
@@ -12,7 +12,7 @@ export {
   type MetricSeries,
   type MetricsReport,
 } from './cloudwatch/report.ts';
-export { controlClient, type ControlClient } from './control/client.ts';
+export { controlClient, type ControlClient } from './ports/control-client.ts';
 export { EmulatorError } from './emulator-error.ts';
 export { statsSchema, type FunctionStats, type Stats } from './lambda/stats.ts';
 export {
@@ -25,7 +25,3 @@ export {
   type LogEntry,
   type LogLevel,
 } from './types.ts';
-
-export declare function startEmulator(options: EmulatorOptions): Promise<Emulator>;
-/** The metrics that a template's dashboards and alarms refer to. */
-export declare function listWatchedMetrics(assembly: AssemblyLocation): MetricIdentity[];

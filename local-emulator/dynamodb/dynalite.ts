@@ -1,0 +1,165 @@
+/**
+ * The one file that knows dynalite's inner modules, which have no typings and whose version is
+ * pinned. Calling them directly saves an HTTP hop, and shows which items a call reads and writes.
+ */
+import { mkdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { EmulatorError } from '../emulator-error.ts';
+import { isRecord } from '../json.ts';
+import { DynamoDbError } from './errors.ts';
+import type { Table } from './tables.ts';
+
+export const OPERATIONS = [
+  'BatchGetItem',
+  'BatchWriteItem',
+  'DeleteItem',
+  'DescribeTable',
+  'GetItem',
+  'PutItem',
+  'Query',
+  'Scan',
+  'UpdateItem',
+] as const;
+export type Operation = (typeof OPERATIONS)[number];
+export type Fields = Record<string, unknown>;
+
+/** Told of each item that a call looks up by key (undefined if absent) and of each that it stores. */
+export type ItemObserver = (tableName: string, key: string, item: Fields | undefined) => void;
+
+type Callback<T> = (error?: unknown, value?: T) => void;
+interface ItemDb {
+  get(key: string, callback: Callback<Fields>): void;
+  put(key: string, item: Fields, callback: Callback<void>): void;
+}
+interface Store {
+  db: {
+    open(): Promise<void>;
+    close: { _original: () => Promise<void> };
+    values(range: object): AsyncIterable<Fields>;
+    createValueStream(range: object): Readable;
+  };
+  getItemDb(tableName: string): ItemDb;
+}
+interface Rules {
+  types: object;
+  custom: unknown;
+}
+type Action = (store: object, input: Fields, callback: Callback<Fields>) => void;
+
+const load = createRequire(import.meta.url);
+
+export class Dynalite {
+  readonly #store: Store;
+  readonly #tables: readonly Table[];
+  readonly #modules = new Map<Operation, { rules: Rules; action: Action }>();
+  readonly #validations: {
+    checkTypes(input: Fields, types: object): Fields;
+    checkValidations(input: Fields, types: object, custom: unknown, store: Store): void;
+  } = load('dynalite/validations');
+
+  private constructor(store: Store, tables: readonly Table[]) {
+    this.#store = store;
+    this.#tables = tables;
+    // dynalite never closes a Query's iterator, and each one pins a snapshot. This stream does.
+    store.db.createValueStream = (range) => Readable.from(store.db.values(range));
+  }
+
+  static async open(tables: readonly Table[], dataDirectory?: string): Promise<Dynalite> {
+    const { create }: { create: (options: object) => Store } = load('dynalite/db');
+    const path = dataDirectory === undefined ? undefined : join(dataDirectory, 'dynamodb');
+    try {
+      if (path) mkdirSync(path, { recursive: true });
+      const store = create({ path });
+      await store.db.open();
+      return new Dynalite(store, tables);
+    } catch (error) {
+      throw explainOpenError(error, dataDirectory);
+    }
+  }
+
+  /** Checks a request as DynamoDB does, and returns it with its expressions parsed. */
+  validate(operation: Operation, input: Fields): Fields {
+    const { types, custom } = this.#modulesOf(operation).rules;
+    try {
+      const typed = this.#validations.checkTypes(input, types);
+      this.#validations.checkValidations(typed, types, custom, this.#store);
+      return typed;
+    } catch (error) {
+      throw translate(error);
+    }
+  }
+
+  run(operation: Operation, validInput: Fields, observe: ItemObserver = () => {}): Promise<Fields> {
+    const store = {
+      ...this.#store,
+      getItemDb: (name: string) => observed(this.#store.getItemDb(name), name, observe),
+      // The template is the only truth about tables, so none is ever created or stored.
+      getTable: (name: string, first: Callback<object> | boolean, second: Callback<object>) => {
+        const callback = typeof first === 'function' ? first : second;
+        const table = this.#tables.find((each) => each.name === name);
+        if (table) callback(null, table.description);
+        else
+          callback(new DynamoDbError('ResourceNotFoundException', 'Requested resource not found'));
+      },
+    };
+    return new Promise((resolve, reject) => {
+      this.#modulesOf(operation).action(store, validInput, (error, output = {}) => {
+        if (error) reject(translate(error));
+        else resolve(output);
+      });
+    });
+  }
+
+  /** Level's own close, which waits for its pending work. dynalite's wrapper adds slow polling. */
+  close(): Promise<void> {
+    return this.#store.db.close._original();
+  }
+
+  #modulesOf(operation: Operation): { rules: Rules; action: Action } {
+    const file = operation.charAt(0).toLowerCase() + operation.slice(1);
+    const modules = this.#modules.get(operation) ?? {
+      rules: load(`dynalite/validations/${file}`),
+      action: load(`dynalite/actions/${file}`),
+    };
+    this.#modules.set(operation, modules);
+    return modules;
+  }
+}
+
+function observed(itemDb: ItemDb, tableName: string, observe: ItemObserver): ItemDb {
+  return {
+    ...itemDb,
+    get(key, callback) {
+      itemDb.get(key, (error, item) => {
+        observe(tableName, key, item);
+        callback(error, item);
+      });
+    },
+    put(key, item, callback) {
+      observe(tableName, key, item);
+      itemDb.put(key, item, callback);
+    },
+  };
+}
+
+function translate(error: unknown): unknown {
+  if (!isRecord(error) || !isRecord(error.body)) return error;
+  const { __type, message, Message } = error.body;
+  return new DynamoDbError(String(__type).replace(/^.*#/, ''), String(message ?? Message));
+}
+
+function explainOpenError(error: unknown, dataDirectory = ''): Error {
+  const cause = error instanceof Error ? (error.cause ?? error) : error;
+  if (isRecord(cause) && cause.code === 'LEVEL_LOCKED') {
+    return new EmulatorError(
+      `Another emulator is using the data in ${dataDirectory}. ` +
+        'Stop it, or choose another folder with --data.',
+    );
+  }
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return new EmulatorError(
+    `Cannot keep data in ${dataDirectory} (${reason}). Choose another folder with --data.`,
+  );
+}

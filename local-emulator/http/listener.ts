@@ -1,0 +1,86 @@
+import http, { type IncomingMessage, type ServerResponse } from 'node:http';
+import https from 'node:https';
+import type { Duplex } from 'node:stream';
+import { EmulatorError } from '../emulator-error.ts';
+import type { Log } from '../log.ts';
+import { LOCAL_LIMITS } from '../quotas.ts';
+import type { EmulatorOptions } from '../types.ts';
+import { sendJson } from './messages.ts';
+
+export type RequestHandler = (
+  request: IncomingMessage,
+  response: ServerResponse,
+) => void | Promise<void>;
+export type UpgradeHandler = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+
+type ListenOptions = Pick<EmulatorOptions, 'port' | 'lan' | 'tls'>;
+
+/** A port. It is bound before it has a handler, since the handlers need to know every address. */
+export class Listener {
+  readonly #server: http.Server | https.Server;
+  readonly #options: ListenOptions;
+  readonly #sockets = new Set<Duplex>();
+  #handle: RequestHandler = (_request, response) =>
+    sendJson(response, 503, { message: 'The emulator is starting.' });
+
+  constructor(log: Log, options: ListenOptions = {}) {
+    const settings = { noDelay: true, keepAliveTimeout: LOCAL_LIMITS.keepAliveMs };
+    this.#options = options;
+    this.#server = options.tls
+      ? https.createServer({ ...settings, ...options.tls })
+      : http.createServer(settings);
+    this.#server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+      void this.#answer(request, response, log);
+    });
+    this.#server.on('connection', (socket: Duplex) => {
+      this.#sockets.add(socket);
+      socket.once('close', () => this.#sockets.delete(socket));
+    });
+  }
+
+  /** Resolves to the port's address on loopback. */
+  listen(): Promise<string> {
+    const { port = 0, lan, tls } = this.#options;
+    return new Promise((resolve, reject) => {
+      this.#server.once('error', (error) => reject(explainListenError(error, port)));
+      this.#server.listen(port, lan ? '0.0.0.0' : '127.0.0.1', () => {
+        const address = this.#server.address();
+        const boundPort = typeof address === 'object' ? address?.port : port;
+        resolve(`${tls ? 'https' : 'http'}://127.0.0.1:${boundPort}`);
+      });
+    });
+  }
+
+  serve(handle: RequestHandler, upgrade?: UpgradeHandler): void {
+    this.#handle = handle;
+    if (upgrade) this.#server.on('upgrade', upgrade);
+  }
+
+  close(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#server.close(() => resolve());
+      for (const socket of this.#sockets) socket.destroy();
+    });
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse, log: Log): Promise<void> {
+    try {
+      await this.#handle(request, response);
+    } catch (error) {
+      // A caller that hangs up halfway is no fault of ours.
+      if (request.socket.destroyed) return;
+      log.fault(error);
+      if (response.headersSent) response.destroy();
+      else sendJson(response, 500, { message: 'The emulator failed. Its log has the reason.' });
+    }
+  }
+}
+
+function explainListenError(error: NodeJS.ErrnoException, port: number): Error {
+  const fix = 'choose another port with --port (0 picks a free one).';
+  if (error.code === 'EADDRINUSE') {
+    return new EmulatorError(`Port ${port} is already in use. Stop what uses it, or ${fix}`);
+  }
+  if (error.code === 'EACCES') return new EmulatorError(`Port ${port} needs privileges: ${fix}`);
+  return error;
+}

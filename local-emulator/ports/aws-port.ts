@@ -1,0 +1,35 @@
+import type { ApiGatewayService } from '../api-gateway/api-gateway-service.ts';
+import { TARGET_PREFIX, type DynamoDbService } from '../dynamodb/dynamodb-service.ts';
+import type { RequestHandler } from '../http/listener.ts';
+import { header, sendServiceError } from '../http/messages.ts';
+import type { Principals } from '../iam/principals.ts';
+import { INVOKE_PATH, type InvokeApi } from '../lambda/invoke-api.ts';
+import { splitApiPath } from '../stack/addresses.ts';
+
+/** The one endpoint that the SDK calls for DynamoDB, Lambda and `@connections`. */
+export function awsRequests(
+  principals: Principals,
+  dynamoDb: DynamoDbService,
+  invokeApi: InvokeApi,
+  apis: ApiGatewayService,
+): RequestHandler {
+  return (request, response) => {
+    const target = request.url ?? '';
+    const caller = principals.identify(request.headers.authorization);
+    if (header(request, 'x-amz-target')?.startsWith(TARGET_PREFIX)) {
+      return dynamoDb.handle(request, response, caller);
+    }
+    if (!caller) {
+      const message = 'The security token included in the request is invalid.';
+      return sendServiceError(response, 403, 'UnrecognizedClientException', { message });
+    }
+    if (request.method === 'POST' && INVOKE_PATH.test(target)) {
+      return invokeApi.handle(request, response, caller);
+    }
+    const api = splitApiPath(target);
+    const connectionsApi = api && apis.connectionsApis.get(api.apiId);
+    if (api && connectionsApi) return connectionsApi.handle(request, response, api.rest, caller);
+    const message = "The emulator models only DynamoDB, Lambda's Invoke and @connections.";
+    return sendServiceError(response, 404, 'UnknownOperationException', { message });
+  };
+}

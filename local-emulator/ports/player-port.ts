@@ -1,0 +1,36 @@
+import type { IncomingMessage } from 'node:http';
+import type { ApiGatewayService } from '../api-gateway/api-gateway-service.ts';
+import { refuseUpgrade } from '../api-gateway/handshake.ts';
+import type { RequestHandler, UpgradeHandler } from '../http/listener.ts';
+import { sendJson } from '../http/messages.ts';
+import type { Site } from '../site/site.ts';
+import { splitApiPath } from '../stack/addresses.ts';
+
+const HOST = /^([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?$/i;
+
+/** The site and the HTTP API. Addresses that they give out follow the request's Host. */
+export function playerRequests(url: string, site: Site, apis: ApiGatewayService): RequestHandler {
+  return (request, response) => {
+    const origin = originOf(request, url);
+    const api = splitApiPath(request.url ?? '');
+    if (!api) return site.handle(request, response, origin);
+    const httpApi = apis.httpApis.get(api.apiId);
+    if (httpApi) return httpApi.handle(request, response, api.rest, origin);
+    return sendJson(response, 403, { message: 'Forbidden' });
+  };
+}
+
+export function playerUpgrades(apis: ApiGatewayService): UpgradeHandler {
+  return (request, stream, head) => {
+    stream.on('error', () => stream.destroy());
+    const api = splitApiPath(request.url ?? '');
+    const socketApi = api && apis.socketApis.get(api.apiId);
+    if (api && socketApi) socketApi.upgrade(request, stream, head, api.rest);
+    else refuseUpgrade(stream, 403, JSON.stringify({ message: 'Forbidden' }));
+  };
+}
+
+function originOf({ headers: { host = '' } }: IncomingMessage, url: string): string {
+  const origin = `${new URL(url).protocol}//${host}`;
+  return HOST.test(host) && URL.canParse(origin) ? origin : url;
+}
