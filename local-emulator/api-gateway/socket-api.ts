@@ -84,7 +84,10 @@ export class SocketApi {
     const peer = newPeer(request, cloud.clock.now());
     const judge = async (): Promise<Verdict> => {
       await cloud.clock.sleep(oneWayMs);
-      const verdict = await this.#judge(peer, request, target);
+      const verdict = await this.#judge(peer, request, target).catch((error: unknown): Verdict => {
+        cloud.log.fault(error);
+        return { accepted: false, status: 500, body: '' };
+      });
       await cloud.clock.sleep(oneWayMs);
       return verdict;
     };

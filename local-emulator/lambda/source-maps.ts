@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 const POSITION = /((?:file:\/\/)?(?:\b[A-Z]:)?[/\\][^\s()"']+\.[cm]?js):(\d+):(\d+)/g;
 
 /**
- * Points stack frames in a bundle at their sources. A map is read when a trace first needs it:
- * Node's own support would parse it in every thread, at every cold start.
+ * Points stack frames in a bundle at their sources, for a function that does not ask Node to.
+ * A map is read only when a trace first needs it, so a cold start pays nothing.
  */
 export class SourceMaps {
   readonly #codeDirectory: string;

@@ -50,6 +50,15 @@ describe('DynamoDB', () => {
     );
   });
 
+  test('lets exactly one of many racing conditional writes win', async () => {
+    const { client } = await bootTable();
+    const claim = { TableName, Item: key(), ConditionExpression: 'attribute_not_exists(pk)' };
+    const claims = await Promise.allSettled(
+      Array.from({ length: 20 }, () => client.putItem(claim)),
+    );
+    expect(claims.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
+  });
+
   test('takes an item of 400 KB and no more', async () => {
     const { client } = await bootTable();
     await client.putItem({ TableName, Item: sized(409_600) });

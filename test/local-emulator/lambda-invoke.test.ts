@@ -103,6 +103,11 @@ describe('a failure', () => {
     expect(stats('probe')?.coldStarts).toBe(2);
   });
 
+  test("by filling the function's memory spares the emulator", async () => {
+    const { invoke } = await boot(lambda('probe'));
+    expect((await invoke('probe', { do: 'hoard' })).value.errorType).toBe('Runtime.OutOfMemory');
+  });
+
   test('by timeout comes at the limit and not before', async () => {
     const { invoke, clock, lines, stats } = await boot(lambda('probe', { Timeout: 5 }));
     const reply = invoke('probe', { do: 'hang' });

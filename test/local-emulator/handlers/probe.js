@@ -25,6 +25,10 @@ const actions = {
     setTimeout(() => actions.fail(), 0);
     return forever();
   },
+  hoard() {
+    const hoard = [];
+    for (;;) hoard.push(Array.from({ length: 10_000 }));
+  },
   leaveTimer: () => void setTimeout(() => {}, 60_000),
   leaveUnrefTimer: () => void setTimeout(() => {}, 60_000).unref(),
   console: ({ method, text }) => console[method](text),

@@ -52,11 +52,11 @@ export async function boot(resources: Resources, options: BootOptions = {}) {
     lines: (level?: string) =>
       logs.filter((entry) => !level || entry.level === level).map(({ line }) => line),
     /** The keys of a function's role, as its own code sees them. */
-    async credentialsOf(name: string): Promise<Credentials> {
+    credentialsOf: async (name: string): Promise<Credentials> => {
       const { value } = await invoke(name, { do: 'variables' });
       return { accessKeyId: value.AWS_ACCESS_KEY_ID, secretAccessKey: value.AWS_SECRET_ACCESS_KEY };
     },
-    total(metricName: string): number {
+    total: (metricName: string): number => {
       const series = emulator.metrics().series.find(({ name }) => name === metricName);
       return series?.values.reduce((a, b) => a + b, 0) ?? 0;
     },

@@ -36,12 +36,13 @@ export class ManualClock implements Clock {
   }
 }
 
-/** Notes every delay that is asked for, and skips the short ones. */
+/** Skips delays of under a second, and notes them. */
 export class SkippingClock extends ManualClock {
   readonly skippedMs: number[] = [];
+  isSkipping = true;
 
   override after(delayMs: number, callback: () => void): () => void {
-    if (delayMs >= 1000) return super.after(delayMs, callback);
+    if (!this.isSkipping || delayMs >= 1000) return super.after(delayMs, callback);
     this.skippedMs.push(delayMs);
     const immediate = setImmediate(callback);
     return () => clearImmediate(immediate);
