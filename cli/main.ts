@@ -1,11 +1,13 @@
 import { Command } from 'commander';
 import { messageOf } from '../engine/errors.ts';
 import { addDevCommand } from './dev/command.ts';
+import { addLoadCommand } from './load/command.ts';
 
 const program = new Command('ghostloop')
   .description('Multiplayer browser games whose loop and AI run on AWS Lambda.')
   .showHelpAfterError('Add --help to see the options.');
 addDevCommand(program);
+addLoadCommand(program);
 
 try {
   await program.parseAsync();

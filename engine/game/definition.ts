@@ -21,8 +21,6 @@ export interface Room<State, Options, World> {
   readonly random: Random;
   /** By seat number, which is below `players.max`. */
   readonly seats: ReadonlyMap<number, Seat>;
-  /** Adds a score to the record of the seat's player, exactly once whatever crashes. */
-  keepScore(seat: number, score: number): void;
   /** Ends the match after this frame. */
   end(): void;
 }
@@ -117,6 +115,11 @@ export interface Game<
   leave?(room: Room<State, Options, World>, seat: number): void;
   /** Advances the rules by one frame, after that frame's commands. */
   step(room: Room<State, Options, World>): void;
+  /**
+   * A seat's score as it stands, or `undefined` to keep none. It goes on the player's record when
+   * they leave or the match ends, exactly once whatever crashes.
+   */
+  score?(room: Room<State, Options, World>, seat: number): number | undefined;
   /** Moves a view forward by one frame on the phone, in place. */
   predict?(scene: Scene<View, Options, World>): void;
   /** The next command of a scripted player, for load tests. */

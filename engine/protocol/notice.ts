@@ -2,6 +2,7 @@
 const NOTICES = {
   'malformed-message': { isFinal: false, message: 'The message is not one of this protocol.' },
   'oversized-message': { isFinal: false, message: 'The message is too long.' },
+  left: { isFinal: true, message: 'You have left the match.' },
   replaced: { isFinal: true, message: 'You are playing this match somewhere else now.' },
   'seat-lost': { isFinal: true, message: 'You were away too long, and your seat was given up.' },
   'room-closed': { isFinal: true, message: 'This match is over.' },

@@ -1,19 +1,10 @@
 import { LIMITS } from '../contracts/limits.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
-import { REASON_LENGTH, refusalsSchema, type Receipt } from '../protocol/view-message.ts';
-import type { Infer } from '../schema/schema.ts';
-import { t } from '../schema/t.ts';
+import { REASON_LENGTH, type Receipt } from '../protocol/view-message.ts';
+import type { SavedInbox } from './checkpoint.ts';
 import type { Input } from './match.ts';
 
 const COMMANDS_PER_FRAME = 16;
-
-export const savedInboxSchema = t.struct({
-  stream: t.string(),
-  applied: t.int({ min: 0 }),
-  refusals: refusalsSchema,
-});
-
-export type SavedInbox = Infer<typeof savedInboxSchema>;
 
 /**
  * Turns a client's repeated and reordered messages into each of its commands, once and in order.

@@ -4,40 +4,10 @@ import { Random } from '../game/random.ts';
 import { schemasOf } from '../game/schemas.ts';
 import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
-import type { Infer } from '../schema/schema.ts';
-import { t } from '../schema/t.ts';
-import { askSchema, PendingTasks, type Ask } from './pending-tasks.ts';
+import { addResult, type Effects, type MatchSeat, type SavedMatch } from './checkpoint.ts';
+import { PendingTasks, type Ask } from './pending-tasks.ts';
 
 const NO_SEAT = -1;
-const COUNT = t.int({ min: 0 });
-
-const seatSchema = t.struct({
-  actorId: t.string(),
-  nickname: t.string(),
-  isConnected: t.bool(),
-  /** Counted apart from the wire's numbering, so that a lost or doubled command shows. */
-  commandsHandled: COUNT,
-});
-
-const effectSchema = t.struct({ id: COUNT, actorId: t.string(), score: t.int() });
-
-export const savedMatchSchema = t.struct({
-  frame: COUNT,
-  draws: COUNT,
-  isStarted: t.bool(),
-  isEnded: t.bool(),
-  seats: t.map(seatSchema),
-  asks: t.list(askSchema),
-  effectCount: COUNT,
-  effects: t.list(effectSchema),
-  state: t.bytes({ maxLength: 2 ** 24 }),
-});
-
-export type SavedMatch = Infer<typeof savedMatchSchema>;
-export type MatchSeat = Infer<typeof seatSchema>;
-
-/** Something that must outlive the room. It stays in the checkpoint until it is written. */
-export type Effect = Infer<typeof effectSchema>;
 
 export interface MatchSetup {
   readonly game: Game;
@@ -71,10 +41,9 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   readonly random: Random;
   readonly seats: Map<number, MatchSeat>;
   readonly tasks: PendingTasks;
+  readonly effects: Effects;
   frame: number;
   isEnded: boolean;
-  effects: Effect[];
-  #effectCount: number;
   #isStarted: boolean;
 
   constructor({ game, options, world, seed }: MatchSetup, saved?: SavedMatch) {
@@ -89,8 +58,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.tasks = new PendingTasks(game, saved?.asks);
     this.frame = saved?.frame ?? 0;
     this.isEnded = saved?.isEnded ?? false;
-    this.effects = saved?.effects ?? [];
-    this.#effectCount = saved?.effectCount ?? 0;
+    this.effects = saved?.effects ?? { count: 0, unwritten: [] };
     this.#isStarted = saved?.isStarted ?? false;
   }
 
@@ -110,7 +78,8 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       }
     }
     this.#isStarted ||= this.seats.size >= this.game.players.min;
-    if (this.#isStarted) this.game.step(this);
+    if (this.#isStarted && this.seats.size === 0) this.end();
+    else if (this.#isStarted) this.game.step(this);
     return { refusals, lateTasks: lateCount };
   }
 
@@ -123,19 +92,13 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     return this.game.view ? this.game.view.of(this, seat) : this.state;
   }
 
-  keepScore(seat: number, score: number): void {
-    const actorId = this.seats.get(seat)?.actorId;
-    if (actorId === undefined) throw new RangeError(`keepScore: nobody sits in seat ${seat}.`);
-    if (!Number.isSafeInteger(score)) throw new RangeError(`keepScore: ${score} is not whole.`);
-    this.effects.push({ id: ++this.#effectCount, actorId, score });
-  }
-
   end(): void {
     this.isEnded = true;
   }
 
   /** Shares parts with the match: encode it before the next step. */
   save(): SavedMatch {
+    for (const [seat, holder] of this.seats) holder.score = this.#scoreOf(seat);
     return {
       frame: this.frame,
       draws: this.random.draws,
@@ -143,7 +106,6 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       isEnded: this.isEnded,
       seats: this.seats,
       asks: this.tasks.asks,
-      effectCount: this.#effectCount,
       effects: this.effects,
       state: encode(this.game.state, this.state),
     };
@@ -156,14 +118,20 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     }
     if (input.kind === 'join') {
       const { seat, actorId, nickname } = input;
-      this.seats.set(seat, { actorId, nickname, isConnected: true, commandsHandled: 0 });
+      this.seats.set(seat, {
+        actorId,
+        nickname,
+        isConnected: true,
+        commandsHandled: 0,
+        score: undefined,
+      });
       this.game.join?.(this, seat);
       return undefined;
     }
     const seat = this.seats.get(input.seat);
     if (seat === undefined) return `Nobody sits in seat ${input.seat}.`;
     if (input.kind === 'presence') seat.isConnected = input.isConnected;
-    if (input.kind === 'leave') this.#leave(input.seat);
+    if (input.kind === 'leave') this.#leave(input.seat, seat);
     if (input.kind !== 'player') return undefined;
     seat.commandsHandled++;
     return this.#receive(input.command, 'player', {
@@ -172,7 +140,12 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     });
   }
 
-  #leave(seat: number): void {
+  #scoreOf(seat: number): number | undefined {
+    return this.game.score?.(this, seat);
+  }
+
+  #leave(seat: number, { actorId }: MatchSeat): void {
+    addResult(this.effects, actorId, this.#scoreOf(seat));
     this.game.leave?.(this, seat);
     this.seats.delete(seat);
   }

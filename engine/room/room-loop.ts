@@ -2,13 +2,11 @@ import { schemasOf } from '../game/schemas.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
 import { updateSchema, type Update } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
-import { t } from '../schema/t.ts';
-import { Inbox, savedInboxSchema } from './inbox.ts';
-import { Match, savedMatchSchema, type Effect, type Input, type MatchSetup } from './match.ts';
+import { checkpointSchema, type Effect } from './checkpoint.ts';
+import { Inbox } from './inbox.ts';
+import { Match, type Input, type MatchSetup } from './match.ts';
 import type { Ask } from './pending-tasks.ts';
 import { ViewFeed, type FeedSetup, type Outlet } from './view-feed.ts';
-
-const checkpointSchema = t.struct({ match: savedMatchSchema, inboxes: t.map(savedInboxSchema) });
 
 /** Who holds a seat, and the last that was heard from them. */
 export interface Visitor {
@@ -22,9 +20,8 @@ export interface Visitor {
   readonly outlet: Outlet | undefined;
 }
 
-export interface Checkpoint {
-  readonly bytes: Uint8Array;
-  readonly isEnded: boolean;
+export interface Snapshot {
+  readonly checkpoint: Uint8Array;
   /** Safe to write once the checkpoint is stored: no crash can take them back then. */
   readonly effects: readonly Effect[];
   /** Call once it is stored. Its commands then count as acknowledged. */
@@ -78,13 +75,12 @@ export class RoomLoop {
     await Promise.all(posts);
   }
 
-  checkpoint(): Checkpoint {
+  snapshot(): Snapshot {
     const held = [...this.#inboxes].map(([seat, inbox]) => ({ seat, inbox, saved: inbox.save() }));
     const inboxes = new Map(held.map(({ seat, saved }) => [seat, saved]));
     return {
-      bytes: encode(checkpointSchema, { match: this.match.save(), inboxes }),
-      isEnded: this.match.isEnded,
-      effects: [...this.match.effects],
+      checkpoint: encode(checkpointSchema, { match: this.match.save(), inboxes }),
+      effects: [...this.match.effects.unwritten],
       confirm() {
         for (const { inbox, saved } of held) inbox.acknowledge(saved.applied);
       },

@@ -10,9 +10,14 @@ export function bitLength(value: number): number {
   return value < 2 ** 32 ? 32 - Math.clz32(value) : 64 - Math.clz32(value / 2 ** 32);
 }
 
+/** The bits that {@link BitWriter.natural} spends on `value`. */
+export function naturalLength(value: number): number {
+  return 2 * bitLength(value + 1) - 1;
+}
+
 /** The bits that {@link BitWriter.signed} spends on `value`. */
 export function signedLength(value: number): number {
-  return 2 * bitLength(fold(value) + 1) - 1;
+  return naturalLength(fold(value));
 }
 
 /** Orders whole numbers as 0, -1, 1, -2, …, so that small ones of either sign stay short. */

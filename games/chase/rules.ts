@@ -58,15 +58,15 @@ export default defineGame({
   join({ state, world }, seat) {
     state.runners.set(seat, newRunner(world, seat));
   },
-  leave(room, seat) {
-    const runner = room.state.runners.get(seat);
-    if (runner && runner.lives > 0 && !room.options.endless) room.keepScore(seat, runner.score);
-    room.state.runners.delete(seat);
+  leave({ state }, seat) {
+    state.runners.delete(seat);
   },
   step(room) {
     advance(room.state, room.world);
     judge(room);
   },
+  score: ({ state, options }, seat) =>
+    options.endless ? undefined : state.runners.get(seat)?.score,
   predict: ({ view, world }) => advance(view, world),
 
   script({ view, world, seat }, random) {

@@ -27,6 +27,7 @@ function describeGame(game: ProjectGame): string {
   );
   return `{
     id: ${quote(game.rules.id)},
+    title: ${quote(game.rules.title ?? game.rules.id)},
     codeHash: ${quote(game.codeHash)},
     loadRules: () => import(${quote(game.files.rules)}),
     loadDraw: () => import(${quote(game.files.draw)}),

@@ -1,3 +1,5 @@
+import { capacityOf, MESSAGES_PER_SEAT } from '../../engine/contracts/capacity.ts';
+import { LIMITS } from '../../engine/contracts/limits.ts';
 import type { Settings } from './settings.ts';
 
 /** A token bucket, as API Gateway takes it. */
@@ -8,17 +10,15 @@ export interface Throttle {
 
 type Quotas = Pick<Settings, 'lambdaConcurrency' | 'apiGatewayRateQuota'>;
 
-const CONCURRENCY_PER_ROOM = 5;
-const PLAYERS_PER_ROOM = 4;
-/** About 5 messages up and 10 posts down: the stage's limit counts both. */
-const REQUESTS_PER_PLAYER_SECOND = 15;
+/** The stage's limit counts a player's messages and the posts to them. */
+const REQUESTS_PER_PLAYER_SECOND = MESSAGES_PER_SEAT + LIMITS.postsPerSecond;
 /** For reconnections, stall reports and views sent in parts, which come all at once. */
 const HEADROOM = 2;
 
 /** Carries every room that the concurrency quota allows, at full rate. */
 export function socketThrottle(quotas: Quotas): Throttle {
-  const players = Math.ceil(quotas.lambdaConcurrency / CONCURRENCY_PER_ROOM) * PLAYERS_PER_ROOM;
-  return withinQuota(players * REQUESTS_PER_PLAYER_SECOND * HEADROOM, quotas);
+  const { seats } = capacityOf(quotas.lambdaConcurrency);
+  return withinQuota(seats * REQUESTS_PER_PLAYER_SECOND * HEADROOM, quotas);
 }
 
 /** A fifth of the account's Invokes (10 a second per unit of concurrency): the rest is for play. */

@@ -21,12 +21,12 @@ export function wireFunctions(scope: Construct, backend: Backend, settings: Sett
   const { gateway, master, slave, api } = functions;
 
   for (const lambda of [gateway, master]) {
-    useTable(lambda, table, ['GetItem', 'PutItem', 'UpdateItem', 'DeleteItem', 'Query']);
+    useTable(lambda, table, ['GetItem', 'UpdateItem', 'DeleteItem', 'Query']);
     useConnections(lambda, socketStage);
     lambda.addEnvironment(ENVIRONMENT.lambdaConcurrency, String(settings.lambdaConcurrency));
     lambda.addEnvironment(ENVIRONMENT.roomsPerMaster, String(settings.roomsPerMaster));
   }
-  useTable(api, table, ['GetItem', 'PutItem', 'UpdateItem', 'Query']);
+  useTable(api, table, ['GetItem', 'UpdateItem', 'Query']);
 
   gateway.addEnvironment(ENVIRONMENT.masterFunction, master.functionName);
   gateway.addToRolePolicy(invoking(master));

@@ -36,7 +36,7 @@ export function judge(room: ChaseRoom): void {
   state.levelFrames++;
   if (state.frightFrames >= FRIGHT_FRAMES - 1) state.ghostsEaten = 0;
   for (const [seat, runner] of state.runners) {
-    if (isInPlay(runner)) meetGhosts(room, seat, runner);
+    if (isInPlay(runner)) meetGhosts(room, runner);
     else recover(world, seat, runner);
   }
   if (world.pellets.every((_, pellet) => isEaten(state, pellet))) nextLevel(room);
@@ -44,8 +44,7 @@ export function judge(room: ChaseRoom): void {
   if (runners.every(({ lives, downFrames }) => lives === 0 && downFrames === 0)) room.end();
 }
 
-function meetGhosts(room: ChaseRoom, seat: number, runner: Runner): void {
-  const { state, world } = room;
+function meetGhosts({ state, world, options }: ChaseRoom, runner: Runner): void {
   const place = placeOfRunner(world.haunt, runner);
   for (const [id, ghost] of state.ghosts) {
     if (ghost.mood === 'eaten' || world.haunt.leastMoves(ghost.cell, runner.cell) > 2) continue;
@@ -55,15 +54,11 @@ function meetGhosts(room: ChaseRoom, seat: number, runner: Runner): void {
       setMood(ghost, 'eaten');
       runner.score += GHOST_POINTS[state.ghostsEaten++] ?? TOP_GHOST_POINTS;
     } else if (runner.shieldFrames === 0) {
-      return catchRunner(room, seat, runner);
+      runner.downFrames = DOWN_FRAMES;
+      if (!options.endless) runner.lives--;
+      return;
     }
   }
-}
-
-function catchRunner(room: ChaseRoom, seat: number, runner: Runner): void {
-  runner.downFrames = DOWN_FRAMES;
-  if (room.options.endless) return;
-  if (--runner.lives === 0) room.keepScore(seat, runner.score);
 }
 
 function recover(maze: Maze, seat: number, runner: Runner): void {

@@ -1,0 +1,95 @@
+import { chooseSettings } from '../../engine/game/build.ts';
+import { Random } from '../../engine/game/random.ts';
+import type { ProjectGame } from '../../infra/project.ts';
+import { subtractUsage, type ControlClient } from '../../local-emulator/index.ts';
+import { fetchAddresses, type ClientGame } from '../../web-client/sdk/index.ts';
+import { causeChaos } from './chaos.ts';
+import { buildReport, type LoadReport } from './report.ts';
+import { Tally } from './scripted-player.ts';
+import { ScriptedRoom } from './scripted-room.ts';
+import { until } from './until.ts';
+
+const DEFAULT_RATE = 3;
+
+/** A master prints its last metrics as it exits. One with other rooms does so within this time. */
+const LAST_METRICS_MS = 6000;
+
+export interface LoadPlan {
+  readonly game: ProjectGame;
+  readonly rooms: number;
+  readonly players: number;
+  readonly options: Readonly<Record<string, string>>;
+  readonly seconds: number;
+  readonly rate?: number | undefined;
+  readonly chaos?: boolean | undefined;
+}
+
+export interface LoadTarget {
+  readonly url: string;
+  readonly control: ControlClient | undefined;
+}
+
+/** Throws if the game cannot be played in this way, before anything is started. */
+export function checkPlan({ game, players, options, rate }: LoadPlan): void {
+  const { id, players: range } = game.rules;
+  chooseSettings(game, options);
+  if (players < range.min || players > range.max) {
+    throw new Error(
+      `"${id}" takes ${range.min} to ${range.max} players a room. Change --players, or add --rooms.`,
+    );
+  }
+  if (game.rules.script === undefined && rate !== 0) {
+    throw new Error(`"${id}" has no script for players to follow. Add one, or pass --rate 0.`);
+  }
+}
+
+/** Seats everyone, plays for the plan's time, and leaves. */
+export async function playLoad(plan: LoadPlan, { url, control }: LoadTarget): Promise<LoadReport> {
+  const startedAtMs = Date.now();
+  const tally = new Tally();
+  const script = {
+    addresses: await fetchAddresses(url),
+    game: clientGameOf(plan.game),
+    options: plan.options,
+    players: plan.players,
+    rate: plan.rate ?? plan.game.rules.scriptRate ?? DEFAULT_RATE,
+    tally,
+  };
+  const rooms = Array.from(
+    { length: plan.rooms },
+    (_, index) => new ScriptedRoom({ ...script, random: new Random(index) }),
+  );
+  try {
+    await Promise.all(rooms.map((room) => room.open()));
+    const before = await control?.usage();
+    const endMs = performance.now() + plan.seconds * 1000;
+    const [kills] = await Promise.all([
+      plan.chaos && control ? causeChaos(control, new Random(plan.rooms), endMs) : 0,
+      ...rooms.map((room) => room.playUntil(endMs)),
+    ]);
+    const usage = control && before && subtractUsage(await control.usage(), before);
+    await Promise.all(rooms.map((room) => room.close()));
+
+    const frames = rooms.reduce((sum, room) => sum + room.frames, 0);
+    const played = { ...plan, tally, frames, playerCount: plan.rooms * plan.players, kills };
+    if (!control || !usage) return buildReport(played, undefined);
+    await until(
+      async () => (await control.stats()).functions['master']?.running === 0,
+      LAST_METRICS_MS,
+    );
+    return buildReport(played, {
+      metrics: await control.metrics(startedAtMs),
+      stats: await control.stats(),
+      usage,
+    });
+  } finally {
+    for (const room of rooms) room.abandon();
+  }
+}
+
+export function clientGameOf({ rules, codeHash, maps }: ProjectGame): ClientGame {
+  const loaders = Object.entries(maps).map(
+    ([name, packed]) => [name, () => Promise.resolve(packed)] as const,
+  );
+  return { rules, codeHash, maps: Object.fromEntries(loaders) };
+}

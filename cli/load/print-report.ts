@@ -1,0 +1,39 @@
+import type { LoadReport } from './report.ts';
+
+/** The report as a person reads it. */
+export function formatReport(report: LoadReport): string {
+  const { masterFrameMs, responseMs, tasks, commands, bytes, bill } = report;
+  const rows: (readonly [string, string] | null | false)[] = [
+    ['Frames', `${report.frames} (${report.framesPerSecond} a second in each room)`],
+    report.lateFrames !== null && ['Late frames', `${report.lateFrames}`],
+    masterFrameMs && ["Master's frame", `p50 ${masterFrameMs.p50} ms, p99 ${masterFrameMs.p99} ms`],
+    ['Response', `p50 ${responseMs.p50} ms, p99 ${responseMs.p99} ms`],
+    tasks && [
+      'Tasks',
+      `${tasks.onSlaves} on slaves, ${tasks.onMaster} on the master, ${tasks.late} late`,
+    ],
+    tasks && ['Widest fan-out', `${report.widestFanOut}`],
+    tasks && [
+      'Masters',
+      `${report.peakMasters} at most, ${report.handOvers} hand-overs, ${report.kills} kills`,
+    ],
+    [
+      'Commands',
+      Object.entries(commands)
+        .map(([fate, count]) => `${count} ${fate}`)
+        .join(', '),
+    ],
+    ['Longest pause', `${report.longestPauseMs} ms`],
+    ['Bytes a player', `${bytes.upPerSecond} a second up, ${bytes.downPerMessage} a message down`],
+    bill && [
+      'USD a player-hour',
+      `${report.usdPerPlayerHour} (metered on the emulator, at list prices)`,
+    ],
+    ...(bill ?? [])
+      .filter(({ usd }) => usd > 0)
+      .map(({ item, usd }) => [`  ${item}`, usd.toFixed(5)] as const),
+  ];
+  const shown = rows.flatMap((row) => (row ? [row] : []));
+  const width = Math.max(...shown.map(([label]) => label.length));
+  return shown.map(([label, text]) => `${label.padEnd(width)}  ${text}`).join('\n');
+}

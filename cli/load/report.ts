@@ -1,0 +1,141 @@
+import { METRIC_NAMESPACE, type MetricName } from '../../engine/contracts/metrics.ts';
+import {
+  priceUsage,
+  type BillLine,
+  type MetricsReport,
+  type Stats,
+  type Usage,
+} from '../../local-emulator/index.ts';
+import type { Tally } from './scripted-player.ts';
+
+/** Lambda gives a function a whole core at this size, and a share of one below it. */
+const CORE_MB = 1769;
+
+/** What only an emulator's control port can tell. */
+export interface CloudFigures {
+  readonly metrics: MetricsReport;
+  readonly stats: Stats;
+  /** While the players played. */
+  readonly usage: Usage;
+}
+
+export interface Played {
+  readonly tally: Tally;
+  readonly frames: number;
+  readonly rooms: number;
+  readonly playerCount: number;
+  readonly seconds: number;
+  readonly kills: number;
+}
+
+type Percentiles = Readonly<Record<'p50' | 'p95' | 'p99', number>>;
+
+/** `null` stands where a figure needs a control port, and there is none. */
+export interface LoadReport {
+  readonly frames: number;
+  readonly framesPerSecond: number;
+  readonly lateFrames: number | null;
+  readonly masterFrameMs: Percentiles | null;
+  readonly responseMs: Percentiles;
+  readonly tasks: Readonly<Record<'onSlaves' | 'onMaster' | 'late', number>> | null;
+  readonly widestFanOut: number | null;
+  readonly peakMasters: number | null;
+  readonly handOvers: number | null;
+  readonly throttles: Readonly<Record<string, number>> | null;
+  readonly kills: number;
+  readonly commands: Tally['commands'];
+  readonly longestPauseMs: number;
+  readonly masterChangePauseMs: Percentiles & { readonly count: number };
+  readonly bytes: { readonly upPerSecond: number; readonly downPerMessage: number };
+  readonly usdPerPlayerHour: number | null;
+  /** Each line for one player and one hour. */
+  readonly bill: readonly BillLine[] | null;
+  /** For each function, how much of a core it used while it ran, and how much its size buys. */
+  readonly coreShares: Readonly<Record<string, { used: number; paidFor: number }>> | null;
+}
+
+export function percentiles(values: readonly number[]): Percentiles {
+  const sorted = values.toSorted((first, second) => first - second);
+  const at = (share: number): number => round(sorted[Math.ceil(share * sorted.length) - 1] ?? 0, 2);
+  return { p50: at(0.5), p95: at(0.95), p99: at(0.99) };
+}
+
+export function buildReport(played: Played, cloud: CloudFigures | undefined): LoadReport {
+  const { tally, frames, rooms, playerCount, seconds, kills } = played;
+  const values = (name: MetricName): number[] =>
+    (cloud?.metrics.series ?? [])
+      .filter((series) => series.namespace === METRIC_NAMESPACE && series.name === name)
+      .flatMap((series) => series.values);
+  const sum = (name: MetricName): number => values(name).reduce((total, value) => total + value, 0);
+  const known = <Figure>(figure: Figure): Figure | null => (cloud ? figure : null);
+  const functions = Object.entries(cloud?.stats.functions ?? {});
+  const bill = cloud ? hourlyBill(cloud.usage, playerCount) : [];
+  return {
+    frames,
+    framesPerSecond: round(frames / rooms / seconds, 1),
+    lateFrames: known(sum('LateFrames')),
+    masterFrameMs: known(percentiles(values('FrameTime'))),
+    responseMs: percentiles(tally.responsesMs),
+    tasks: known({
+      onSlaves: sum('TasksOnSlaves'),
+      onMaster: sum('TasksOnMaster'),
+      late: sum('LateAnswers'),
+    }),
+    widestFanOut: known(values('FanOut').reduce((most, width) => Math.max(most, width), 0)),
+    peakMasters: cloud?.stats.functions['master']?.peakConcurrency ?? null,
+    handOvers: known(sum('HandOvers')),
+    throttles: known(Object.fromEntries(functions.map(([name, stats]) => [name, stats.throttles]))),
+    kills,
+    commands: tally.commands,
+    longestPauseMs: round(tally.longestPauseMs, 0),
+    masterChangePauseMs: {
+      count: tally.masterChangePausesMs.length,
+      ...percentiles(tally.masterChangePausesMs),
+    },
+    bytes: {
+      upPerSecond: round(tally.upBytes / playerCount / seconds, 1),
+      downPerMessage: round(tally.downBytes / Math.max(1, tally.downMessages), 1),
+    },
+    usdPerPlayerHour: known(
+      round(
+        bill.reduce((total, { usd }) => total + usd, 0),
+        4,
+      ),
+    ),
+    bill: known(bill),
+    coreShares: cloud ? coreShares(cloud.usage) : null,
+  };
+}
+
+function hourlyBill(usage: Usage, playerCount: number): BillLine[] {
+  const playerHours = (playerCount * usage.elapsedMs) / 3_600_000;
+  return priceUsage(stretched(usage)).lines.map((line) => ({
+    ...line,
+    quantity: round(line.quantity / playerHours, 4),
+    usd: round(line.usd / playerHours, 5),
+  }));
+}
+
+/** A thread here has a whole core. Work that would not fit a function's share is billed as longer. */
+function stretched(usage: Usage): Usage {
+  const functions = Object.entries(usage.functions).map(([name, used]) => {
+    const neededMs = used.busyMs / Math.min(1, used.memoryMb / CORE_MB);
+    const stretch = used.wallMs > 0 ? Math.max(1, neededMs / used.wallMs) : 1;
+    return [name, { ...used, gbSeconds: used.gbSeconds * stretch }] as const;
+  });
+  return { ...usage, functions: Object.fromEntries(functions) };
+}
+
+function coreShares({ functions }: Usage): LoadReport['coreShares'] {
+  const shares = Object.entries(functions).map(([name, { busyMs, wallMs, memoryMb }]) => {
+    return [
+      name,
+      { used: round(wallMs > 0 ? busyMs / wallMs : 0, 2), paidFor: round(memoryMb / CORE_MB, 2) },
+    ] as const;
+  });
+  return Object.fromEntries(shares);
+}
+
+function round(value: number, digits: number): number {
+  return Number(value.toFixed(digits));
+}

@@ -1,0 +1,123 @@
+import { WebSocket } from 'ws';
+import { LIMITS } from '../../engine/contracts/limits.ts';
+import type { Random } from '../../engine/game/random.ts';
+import {
+  play,
+  type ApiClient,
+  type ClientGame,
+  type Match,
+  type MatchEvents,
+  type SeatGrant,
+} from '../../web-client/sdk/index.ts';
+
+/** What all scripted players have seen, together. */
+export class Tally {
+  readonly commands = { sent: 0, applied: 0, refused: 0, lost: 0, duplicated: 0 };
+  readonly responsesMs: number[] = [];
+  /** The gaps between two views that came from different masters. */
+  readonly masterChangePausesMs: number[] = [];
+  longestPauseMs = 0;
+  upBytes = 0;
+  downBytes = 0;
+  downMessages = 0;
+}
+
+/** One seat in one match, played by the game's `script` on the real SDK and a real socket. */
+export class ScriptedPlayer {
+  readonly match: Match;
+  /** The room's frame in the latest view. */
+  frame = 0;
+  readonly #game: ClientGame;
+  readonly #tally: Tally;
+  #sent = 0;
+  #settled = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #previous: { atMs: number; epoch: number; restMs: number } | undefined;
+
+  static async seat(
+    api: ApiClient,
+    game: ClientGame,
+    grant: SeatGrant,
+    tally: Tally,
+  ): Promise<ScriptedPlayer> {
+    const match = await play(api, game, { grant, openSocket: (url) => new WebSocket(url) });
+    return new ScriptedPlayer(match, game, tally);
+  }
+
+  private constructor(match: Match, game: ClientGame, tally: Tally) {
+    this.match = match;
+    this.#game = game;
+    this.#tally = tally;
+    match.on('view', (event) => this.#noteView(event));
+    match.on('settled', ({ refusal, responseMs }) => {
+      this.#settled++;
+      tally.commands[refusal === undefined ? 'applied' : 'refused']++;
+      tally.responsesMs.push(responseMs);
+    });
+  }
+
+  /** Commands come at uneven times, as a person's do, so they do not beat against the frames. */
+  start(rate: number, random: Random): void {
+    if (rate === 0) return;
+    const startMs = performance.now();
+    const actAt = (turn: number): void => {
+      const dueMs = startMs + ((turn + random.fraction()) * 1000) / rate;
+      this.#timer = setTimeout(
+        () => {
+          this.#act(random);
+          actAt(turn + 1);
+        },
+        Math.max(0, dueMs - performance.now()),
+      );
+    };
+    actAt(0);
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+  }
+
+  /** Checks its own count of commands against the room's, and adds its figures to the tally. */
+  account(): void {
+    const { status, statistics } = this.match;
+    const { commands } = this.#tally;
+    const isFinished = status.name === 'ended' && status.code === 'finished';
+    // A match that has ended refuses what was still on its way.
+    const tooLate = isFinished ? this.#sent - this.#settled : 0;
+    const expected = this.#sent - tooLate;
+    commands.sent += this.#sent;
+    commands.refused += tooLate;
+    commands.lost += Math.max(
+      0,
+      expected - statistics.handled,
+      statistics.unacknowledged - tooLate,
+    );
+    commands.duplicated += Math.max(0, statistics.handled - expected);
+    this.#tally.upBytes += statistics.upBytes;
+    this.#tally.downBytes += statistics.downBytes;
+    this.#tally.downMessages += statistics.downMessages;
+  }
+
+  #act(random: Random): void {
+    const moment = this.match.moment();
+    const command = moment && this.#game.rules.script?.(moment, random);
+    if (command && this.match.send(command.name, command.args) !== undefined) this.#sent++;
+  }
+
+  #noteView({ frame, epoch, nextWithinFrames }: MatchEvents<unknown>['view']): void {
+    const atMs = performance.now();
+    if (this.#previous !== undefined) {
+      const pauseMs = atMs - this.#previous.atMs - this.#previous.restMs;
+      this.#tally.longestPauseMs = Math.max(this.#tally.longestPauseMs, pauseMs);
+      if (epoch !== this.#previous.epoch) this.#tally.masterChangePausesMs.push(pauseMs);
+    }
+    // A room in which nothing happens says that it will post less often. That is no pause.
+    const promisedMs = (nextWithinFrames * 1000) / this.#game.rules.frameRate;
+    this.#previous = {
+      atMs,
+      epoch,
+      restMs: Math.max(0, promisedMs - 1000 / LIMITS.postsPerSecond),
+    };
+    this.frame = frame;
+  }
+}

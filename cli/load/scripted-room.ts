@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Random } from '../../engine/game/random.ts';
+import {
+  ApiClient,
+  PlatformError,
+  type Addresses,
+  type ClientGame,
+  type Ending,
+  type RoomOptions,
+  type SeatGrant,
+} from '../../web-client/sdk/index.ts';
+import { ScriptedPlayer, type Tally } from './scripted-player.ts';
+import { until } from './until.ts';
+
+const JOIN_MS = 30_000;
+const DRAIN_MS = 15_000;
+const LEAVE_MS = 3000;
+const RETRY_MS = 250;
+const MAX_TRIES = 5;
+
+export interface RoomScript {
+  readonly addresses: Addresses;
+  readonly game: ClientGame;
+  readonly options: RoomOptions;
+  readonly players: number;
+  readonly rate: number;
+  readonly random: Random;
+  readonly tally: Tally;
+}
+
+/** A table of scripted players. When their match ends they start another. */
+export class ScriptedRoom {
+  /** The frames that its players saw go by. */
+  frames = 0;
+  readonly #script: RoomScript;
+  readonly #users: ApiClient[];
+  #players: ScriptedPlayer[] = [];
+
+  constructor(script: RoomScript) {
+    this.#script = script;
+    this.#users = Array.from({ length: script.players }, () => new ApiClient(script.addresses));
+  }
+
+  /** Resolves once everyone has a view. */
+  async open(): Promise<void> {
+    const { game, options, tally } = this.#script;
+    let roomId: string | undefined;
+    for (const api of this.#users) {
+      const known = roomId;
+      const grant = await insist(() =>
+        known ? api.joinRoom(known) : api.createRoom(game.rules.id, options),
+      );
+      roomId = grant.roomId;
+      this.#players.push(await ScriptedPlayer.seat(api, game, grant, tally));
+    }
+    const hasView = ({ match }: ScriptedPlayer): boolean => match.moment() !== undefined;
+    if (!(await until(() => this.#hasFinished() || this.#players.every(hasView), JOIN_MS))) {
+      throw new Error(`No view came within ${JOIN_MS / 1000} s. See the functions' logs for why.`);
+    }
+  }
+
+  async playUntil(endMs: number): Promise<void> {
+    for (;;) {
+      const firstFrame = this.#frame();
+      for (const player of this.#players) player.start(this.#script.rate, this.#script.random);
+      const isFinished = await until(() => this.#hasFinished(), endMs - performance.now());
+      for (const player of this.#players) player.stop();
+      this.frames += this.#frame() - firstFrame;
+      if (!isFinished) return;
+      await this.close();
+      await this.open();
+    }
+  }
+
+  /** Waits until every command is acknowledged, counts, and leaves. */
+  async close(): Promise<void> {
+    const isDrained = ({ match }: ScriptedPlayer): boolean =>
+      match.status.name === 'ended' || match.statistics.unacknowledged === 0;
+    await until(() => this.#players.every(isDrained), DRAIN_MS);
+    for (const player of this.#players) {
+      player.account();
+      void player.match.leave();
+    }
+    await until(() => this.#endings().length === this.#players.length, LEAVE_MS);
+    this.abandon();
+  }
+
+  abandon(): void {
+    for (const player of this.#players.splice(0)) {
+      player.stop();
+      player.match.suspend();
+    }
+  }
+
+  #frame(): number {
+    return Math.max(...this.#players.map(({ frame }) => frame));
+  }
+
+  #endings(): Ending[] {
+    return this.#players.flatMap(({ match: { status } }) =>
+      status.name === 'ended' ? [status] : [],
+    );
+  }
+
+  /** Throws if a player was turned away, or the match broke off. */
+  #hasFinished(): boolean {
+    const endings = this.#endings();
+    const failure = endings.find(({ code }) => code !== 'finished' && code !== 'room-closed');
+    if (failure) throw new Error(`A player was sent away (${failure.code}). ${failure.message}`);
+    return endings.length > 0;
+  }
+}
+
+/** A new account's quota throttles a crowd that signs in at once. */
+async function insist(ask: () => Promise<SeatGrant>): Promise<SeatGrant> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!(error instanceof PlatformError && error.isPassing) || tries === MAX_TRIES) throw error;
+      await sleep(RETRY_MS * tries);
+    }
+  }
+}

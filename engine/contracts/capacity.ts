@@ -1,0 +1,32 @@
+import type { Allowance } from '../tasks/invoke-budget.ts';
+
+/** Lambda allows this many synchronous Invokes a second for each unit of concurrency. */
+const INVOKES_PER_CONCURRENCY = 10;
+
+/** What a busy player sends: commands, repeats and reports. Each message is an Invoke. */
+export const MESSAGES_PER_SEAT = 5;
+
+// The rest of the rate is the API's and spare. The rest of the concurrency is the masters',
+// the gateway's and the API's.
+const GATEWAY_RATE_SHARE = 0.4;
+const SLAVE_RATE_SHARE = 0.45;
+const SLAVE_CONCURRENCY_SHARE = 0.4;
+
+export interface Capacity {
+  /** The seats of all running rooms, taken or not. */
+  readonly seats: number;
+  /** For all masters together. */
+  readonly slaves: Allowance;
+}
+
+/** Divides an account's Lambda quota so that slaves can never starve the gateway. */
+export function capacityOf(lambdaConcurrency: number): Capacity {
+  const invokesPerSecond = lambdaConcurrency * INVOKES_PER_CONCURRENCY;
+  return {
+    seats: Math.floor((invokesPerSecond * GATEWAY_RATE_SHARE) / MESSAGES_PER_SEAT),
+    slaves: {
+      invokesPerSecond: invokesPerSecond * SLAVE_RATE_SHARE,
+      concurrentInvokes: lambdaConcurrency * SLAVE_CONCURRENCY_SHARE,
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import * as v from 'valibot';
+
+const shortText = v.pipe(v.string(), v.maxLength(64));
+
+/** `POST /v1/guests` */
+export const guestReply = v.object({ token: v.string(), userId: v.string() });
+
+/** `POST /v1/games/{game}/quick-play` and `…/rooms`. Options may be text, as in an address. */
+export const roomRequest = v.strictObject({
+  options: v.optional(
+    v.record(shortText, v.pipe(v.union([shortText, v.number(), v.boolean()]), v.transform(String))),
+    {},
+  ),
+});
+
+/** The reply to those, and to `POST /v1/rooms/{roomId}/seats`. */
+export const seatReply = v.object({
+  roomId: v.string(),
+  seat: v.number(),
+  game: v.string(),
+  map: v.string(),
+  options: v.record(v.string(), v.string()),
+});
+
+/** `POST /v1/rooms/{roomId}/tickets` */
+export const ticketReply = v.object({ ticket: v.string() });
+
+/** The body of every reply that is not a success. */
+export const errorReply = v.object({ code: v.string(), message: v.string() });
+
+/** `config.json`, beside the page. */
+export const addressesReply = v.object({ apiUrl: v.string(), socketUrl: v.string() });
+
+export type Guest = v.InferOutput<typeof guestReply>;
+export type SeatGrant = v.InferOutput<typeof seatReply>;
+export type Addresses = v.InferOutput<typeof addressesReply>;

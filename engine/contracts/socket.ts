@@ -1,0 +1,18 @@
+import * as v from 'valibot';
+
+const name = v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/));
+
+/** The query string with which a client opens its socket. */
+export const connectQuery = v.object({
+  ticket: name,
+  /** The page's own random name. Its commands are numbered on from one socket to the next. */
+  stream: name,
+  /** Rises with each socket that the page opens, so that a slow handshake cannot oust a later one. */
+  attempt: v.pipe(v.string(), v.regex(/^\d{1,9}$/), v.transform(Number)),
+  /** 'true' once the page has had the seat. It then gives way to any page that took it since. */
+  resume: v.picklist(['true', 'false']),
+  /** The hash of the game's code. */
+  code: name,
+});
+
+export type ConnectQuery = v.InferInput<typeof connectQuery>;

@@ -1,0 +1,1 @@
+export { createTestRoom, type TestRoom, type TestRoomSetup } from './test-room.ts';

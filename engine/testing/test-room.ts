@@ -1,0 +1,177 @@
+import { systemClock } from '../clock.ts';
+import type { GameAi } from '../game/ai.ts';
+import { optionsOf, worldOf, type GameBuild } from '../game/build.ts';
+import type { Game, Scene } from '../game/definition.ts';
+import type { OptionValues } from '../game/options.ts';
+import { schemasOf } from '../game/schemas.ts';
+import { Match, type Input } from '../room/match.ts';
+import { decode, encode } from '../schema/codec.ts';
+import { BatchRunner } from '../tasks/batch-runner.ts';
+import { policies } from '../tasks/policies.ts';
+import { TaskManager } from '../tasks/task-manager.ts';
+import type { TaskSource } from '../tasks/job.ts';
+import type { GridMap } from '../world/grid-map.ts';
+import { packMap } from '../world/packed-map.ts';
+
+export interface TestRoomSetup<Options> {
+  /** Without it no task is answered, as if every slave had failed. */
+  readonly ai?: GameAi;
+  readonly options?: Partial<Options>;
+  readonly map?: GridMap;
+  /** 1 unless given. */
+  readonly seed?: number;
+}
+
+/** A room with no sockets and no clock. Every task's answer is on time. */
+export interface TestRoom<
+  State = unknown,
+  Options = OptionValues,
+  World = unknown,
+  View = unknown,
+  Commands = Record<string, unknown>,
+> {
+  /** The live state. A test may change it, to set a scene. */
+  readonly state: State;
+  readonly world: World;
+  readonly frame: number;
+  readonly isEnded: boolean;
+  /** Why each refused command was refused, oldest first. */
+  readonly refusals: readonly string[];
+  /** Seats a player from the next frame on, and returns the seat. */
+  join(): number;
+  leave(seat: number): void;
+  setConnected(seat: number, isConnected: boolean): void;
+  /** The command applies on the next frame. */
+  send<Name extends keyof Commands & string>(
+    seat: number,
+    name: Name,
+    args: Commands[Name],
+    timing?: { lateFrames: number },
+  ): void;
+  /** Runs frames, one unless given, and stops early if the match ends. */
+  advance(frames?: number): void;
+  /** What a seat would be sent now. It is a copy, made by way of the wire's codec. */
+  scene(seat: number): Scene<View, Options, World>;
+}
+
+export function createTestRoom<State, Options, World, View, Commands, Tasks, Briefing>(
+  rules: Game<State, Options, World, View, Commands, Tasks, Briefing>,
+  setup?: NoInfer<TestRoomSetup<Options>>,
+): TestRoom<State, Options, World, View, Commands>;
+export function createTestRoom(rules: Game, setup: TestRoomSetup<OptionValues> = {}): TestRoom {
+  return new LocalRoom(rules, setup);
+}
+
+class LocalRoom implements TestRoom {
+  readonly refusals: string[] = [];
+  readonly #match: Match;
+  readonly #tasks: TaskManager | undefined;
+  readonly #source: TaskSource;
+  readonly #taken = new Set<number>();
+  #inputs: Input[] = [];
+
+  constructor(rules: Game, { ai, options = {}, map, seed = 1 }: TestRoomSetup<OptionValues>) {
+    const maps = { test: map ? packMap(map) : '' };
+    const build: GameBuild = { rules, ai, maps, defaultMap: 'test', codeHash: 'test' };
+    const texts = Object.fromEntries(
+      Object.entries(options).map(([name, value]) => [name, String(value)]),
+    );
+    this.#match = new Match({
+      game: rules,
+      options: optionsOf(rules, texts),
+      world: worldOf(build, 'test'),
+      seed,
+    });
+    this.#tasks = ai && inlineTasks(build);
+    this.#source = {
+      game: rules.id,
+      codeHash: build.codeHash,
+      map: build.defaultMap,
+      seed,
+      frameMs: 1000 / rules.frameRate,
+      isActive: () => true,
+      fail(trace) {
+        throw new Error(`A task threw: ${trace}`);
+      },
+    };
+  }
+
+  get state(): unknown {
+    return this.#match.state;
+  }
+
+  get world(): unknown {
+    return this.#match.world;
+  }
+
+  get frame(): number {
+    return this.#match.frame;
+  }
+
+  get isEnded(): boolean {
+    return this.#match.isEnded;
+  }
+
+  join(): number {
+    const { max } = this.#match.game.players;
+    let seat = 0;
+    while (this.#taken.has(seat)) seat++;
+    if (seat >= max) throw new RangeError(`All ${max} seats are taken.`);
+    this.#taken.add(seat);
+    this.#inputs.push({
+      kind: 'join',
+      seat,
+      actorId: `test:${seat}`,
+      nickname: `Player ${seat + 1}`,
+    });
+    return seat;
+  }
+
+  leave(seat: number): void {
+    this.#taken.delete(seat);
+    this.#inputs.push({ kind: 'leave', seat });
+  }
+
+  setConnected(seat: number, isConnected: boolean): void {
+    this.#inputs.push({ kind: 'presence', seat, isConnected });
+  }
+
+  send(seat: number, name: string, args: unknown, { lateFrames } = { lateFrames: 0 }): void {
+    const command = schemasOf(this.#match.game).encodeCommand({ name, args });
+    this.#inputs.push({ kind: 'player', seat, number: 0, lateFrames, command });
+  }
+
+  advance(frames = 1): void {
+    for (let frame = 0; frame < frames && !this.isEnded; frame++) {
+      const { refusals } = this.#match.step(this.#inputs);
+      this.#inputs = [];
+      this.refusals.push(...refusals.map(({ reason }) => reason));
+      const asks = this.#match.think();
+      this.#tasks?.submit(this.#source, asks);
+      void this.#tasks?.dispatch();
+    }
+  }
+
+  scene(seat: number): Scene<unknown, OptionValues, unknown> {
+    const { game, options, world, frame } = this.#match;
+    const schema = schemasOf(game).view;
+    return {
+      view: decode(schema, encode(schema, this.#match.viewOf(seat))),
+      options,
+      world,
+      frame,
+      seat,
+    };
+  }
+}
+
+function inlineTasks(build: GameBuild): TaskManager {
+  return new TaskManager({
+    policy: policies.inline,
+    invoke: () => Promise.resolve('failed'),
+    runner: new BatchRunner([build], systemClock),
+    allowance: { invokesPerSecond: 0, concurrentInvokes: 0 },
+    clock: systemClock,
+    metrics: { count() {}, sample() {} },
+  });
+}

@@ -1,0 +1,96 @@
+import {
+  ConditionalCheckFailedException,
+  DeleteItemCommand,
+  GetItemCommand,
+  QueryCommand,
+  UpdateItemCommand,
+  type AttributeValue,
+  type DynamoDBClient,
+} from '@aws-sdk/client-dynamodb';
+import { TABLE } from '../../engine/contracts/environment.ts';
+import {
+  when,
+  type Change,
+  type Condition,
+  type Item,
+  type Key,
+  type Table,
+} from '../store/table.ts';
+import { Expressions, toItem } from './dynamo-expressions.ts';
+
+/** A page is up to 1 MB. No partition that is read whole comes near this many. */
+const MAX_PAGES = 16;
+
+const RETURN_VALUES = { before: 'ALL_OLD', after: 'ALL_NEW' } as const;
+
+export class DynamoTable implements Table {
+  readonly #client: DynamoDBClient;
+  readonly #name: string;
+
+  constructor(client: DynamoDBClient, name: string) {
+    this.#client = client;
+    this.#name = name;
+  }
+
+  async get(key: Key): Promise<Item | undefined> {
+    const command = new GetItemCommand({ ...this.#address(key), ConsistentRead: true });
+    const { Item: attributes } = await this.#client.send(command);
+    return attributes && toItem(attributes);
+  }
+
+  async query(partition: string): Promise<Item[]> {
+    const expressions = new Expressions();
+    const input = {
+      TableName: this.#name,
+      ConsistentRead: true,
+      KeyConditionExpression: expressions.condition(when.equal(TABLE.partitionKey, partition)),
+      ...expressions.placeholders(),
+    };
+    const items: Item[] = [];
+    let start: Record<string, AttributeValue> | undefined;
+    for (let pages = 0; pages < MAX_PAGES; pages++) {
+      const page = await this.#client.send(
+        new QueryCommand({ ...input, ExclusiveStartKey: start }),
+      );
+      items.push(...(page.Items ?? []).map(toItem));
+      start = page.LastEvaluatedKey;
+      if (start === undefined) return items;
+    }
+    throw new Error(`The partition "${partition}" is longer than ${MAX_PAGES} pages.`);
+  }
+
+  async update(key: Key, change: Change): Promise<Item | undefined> {
+    const expressions = new Expressions();
+    const command = new UpdateItemCommand({
+      ...this.#address(key),
+      UpdateExpression: expressions.update(change),
+      ConditionExpression: change.only && expressions.condition(change.only),
+      ReturnValues: change.returns && RETURN_VALUES[change.returns],
+      ...expressions.placeholders(),
+    });
+    const reply = await this.#client.send(command).catch(unlessRefused);
+    return reply && toItem(reply.Attributes ?? {});
+  }
+
+  async delete(key: Key, only?: Condition): Promise<Item | undefined> {
+    const expressions = new Expressions();
+    const command = new DeleteItemCommand({
+      ...this.#address(key),
+      ConditionExpression: only && expressions.condition(only),
+      ReturnValues: 'ALL_OLD',
+      ...expressions.placeholders(),
+    });
+    const reply = await this.#client.send(command).catch(unlessRefused);
+    return reply?.Attributes && toItem(reply.Attributes);
+  }
+
+  #address({ partition, sort }: Key): { TableName: string; Key: Record<string, AttributeValue> } {
+    const key = { [TABLE.partitionKey]: { S: partition }, [TABLE.sortKey]: { S: sort } };
+    return { TableName: this.#name, Key: key };
+  }
+}
+
+function unlessRefused(error: unknown): undefined {
+  if (error instanceof ConditionalCheckFailedException) return undefined;
+  throw error;
+}

@@ -1,0 +1,55 @@
+import { performance } from 'node:perf_hooks';
+import { LambdaClient } from '@aws-sdk/client-lambda';
+import type { Context } from 'aws-lambda';
+import * as v from 'valibot';
+import { systemClock } from '../../engine/clock.ts';
+import type { Config } from '../../engine/config.ts';
+import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
+import type { GameBuild } from '../../engine/game/build.ts';
+import { BatchRunner } from '../../engine/tasks/batch-runner.ts';
+import { policies, POLICY_NAMES } from '../../engine/tasks/policies.ts';
+import type { Policy } from '../../engine/tasks/policy.ts';
+import { IN_LOOP } from '../aws/client-settings.ts';
+import { EmbeddedMetrics, FLUSH_MS } from '../aws/embedded-metrics.ts';
+import { setting } from '../aws/environment.ts';
+import { openCloud } from '../aws/open-cloud.ts';
+import { slaveInvoker } from '../aws/slave-invoker.ts';
+import { runMaster } from '../host/run-master.ts';
+
+const masterStart = v.object({ masterId: v.number(), hops: v.number() });
+
+export function createMaster(
+  builds: readonly GameBuild[],
+  configured: Config['policy'],
+): (event: unknown, context: Context) => Promise<void> {
+  const metrics = new EmbeddedMetrics(setting('deployment'));
+  const setup = {
+    cloud: openCloud('master', process.env['AWS_LAMBDA_FUNCTION_NAME'] ?? '', IN_LOOP),
+    builds,
+    policy: choosePolicy(configured),
+    runner: new BatchRunner(builds, systemClock),
+    metrics,
+    invokeSlave: slaveInvoker(new LambdaClient(IN_LOOP), setting('slaveFunction')),
+  };
+  metrics.count('ColdStarts', 1);
+
+  return async (event, context) => {
+    const start = v.parse(masterStart, event);
+    const flushing = setInterval(() => metrics.flush(), FLUSH_MS);
+    try {
+      await runMaster(setup, start, {
+        endsAtMs: systemClock.now() + context.getRemainingTimeInMillis(),
+        busyMs: () => performance.eventLoopUtilization().active,
+      });
+    } finally {
+      clearInterval(flushing);
+      metrics.flush();
+    }
+  };
+}
+
+function choosePolicy(configured: Config['policy'] = 'elastic'): Policy {
+  const override = process.env[ENVIRONMENT.policy];
+  const chosen = override ? v.parse(v.picklist(POLICY_NAMES), override) : configured;
+  return typeof chosen === 'function' ? chosen : policies[chosen];
+}

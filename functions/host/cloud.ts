@@ -1,0 +1,34 @@
+import type { Clock } from '../../engine/clock.ts';
+import type { Capacity } from '../../engine/contracts/capacity.ts';
+import type { Store } from '../store/store.ts';
+
+/** Reaches players' sockets. */
+export interface Poster {
+  /** Resolves to 'gone' if the socket has closed, and rejects on any other failure. */
+  post(connectionId: string, text: string): Promise<'sent' | 'gone'>;
+  hangUp(connectionId: string): Promise<void>;
+}
+
+export interface Log {
+  warn(message: string, details: Record<string, unknown>): void;
+  error(message: string, details: Record<string, unknown>): void;
+}
+
+/** The event that starts a master. */
+export interface MasterStart {
+  readonly masterId: number;
+  /** How many masters in a row have each started the next. */
+  readonly hops: number;
+}
+
+/** All that the gateway and the master need of the world. They know no AWS beyond this. */
+export interface Cloud {
+  readonly clock: Clock;
+  readonly store: Store;
+  readonly poster: Poster;
+  readonly log: Log;
+  readonly capacity: Capacity;
+  readonly roomsPerMaster: number;
+  /** The master may start late, twice, or not at all. */
+  startMaster(start: MasterStart): Promise<void>;
+}

@@ -1,0 +1,143 @@
+import * as v from 'valibot';
+import { LIMITS } from '../../engine/contracts/limits.ts';
+import { connectQuery } from '../../engine/contracts/socket.ts';
+import { clientMessageSchema, type ClientMessage } from '../../engine/protocol/client-message.ts';
+import { isFinal, writeNotice, type NoticeCode } from '../../engine/protocol/notice.ts';
+import { fromBase64 } from '../../engine/schema/base64.ts';
+import { CodecError } from '../../engine/schema/codec-error.ts';
+import { decode } from '../../engine/schema/codec.ts';
+import type { Pass } from '../store/connections.ts';
+import type { Cloud } from './cloud.ts';
+import { wake } from './placement.ts';
+
+/** A connection's pass never changes, so remembering it saves a read on every message. */
+const REMEMBERED_PASSES = 4096;
+
+export interface Refusal {
+  readonly status: 400 | 401;
+  readonly code: string;
+  readonly message: string;
+}
+
+/** The WebSocket routes. It knows no game: a command is bytes that only the master reads. */
+export class Gateway {
+  readonly #cloud: Cloud;
+  readonly #passes = new Map<string, Pass>();
+
+  constructor(cloud: Cloud) {
+    this.#cloud = cloud;
+  }
+
+  async connect(connectionId: string, query: unknown): Promise<Refusal | undefined> {
+    const { store, clock } = this.#cloud;
+    const parsed = v.safeParse(connectQuery, query);
+    if (!parsed.success) {
+      const fields = parsed.issues.map((issue) => v.getDotPath(issue)).join(', ');
+      const message = `The address lacks a valid ${fields}. Connect through the Ghostloop client.`;
+      return { status: 400, code: 'bad-address', message };
+    }
+    const { ticket, stream, attempt, resume, code: codeHash } = parsed.output;
+    const pass = await store.connections.redeemTicket(ticket, clock.now());
+    if (pass === undefined) {
+      const message = 'The ticket is used, expired or unknown. Ask the API for a new one.';
+      return { status: 401, code: 'bad-ticket', message };
+    }
+    const arrival = {
+      ...pass,
+      connectionId,
+      stream,
+      attempt,
+      isResuming: resume === 'true',
+      codeHash,
+    };
+    // A browser cannot read a refused handshake. One that has lost its seat is let in all the same,
+    // and is told why when it speaks.
+    const [before] = await Promise.all([
+      store.mailboxes.connect(pass, arrival, clock.now()),
+      store.connections.open(connectionId, pass, clock.now()),
+    ]);
+    if (before?.connectionId !== undefined && before.stream !== stream) {
+      // If this fails, that page is told when it next speaks.
+      await this.#tell(before.connectionId, 'replaced').catch(() => undefined);
+    }
+    return undefined;
+  }
+
+  async receive(connectionId: string, text: string): Promise<void> {
+    const pass = await this.#passOf(connectionId);
+    // Messages can arrive after their connection's `$disconnect`.
+    if (pass === undefined) return;
+    if (text.length > LIMITS.upCharacters) {
+      const detail = `It has ${text.length} characters; send at most ${LIMITS.upCharacters}.`;
+      return this.#tell(connectionId, 'oversized-message', detail);
+    }
+    const read = readMessage(text);
+    if (read instanceof CodecError) {
+      return this.#tell(connectionId, 'malformed-message', `The cause: ${read.message}.`);
+    }
+    await this.#file(connectionId, pass, read);
+  }
+
+  async disconnect(connectionId: string): Promise<void> {
+    const { store } = this.#cloud;
+    this.#passes.delete(connectionId);
+    const pass = await store.connections.close(connectionId);
+    if (pass !== undefined) await store.mailboxes.disconnect(pass, connectionId);
+  }
+
+  async #file(connectionId: string, pass: Pass, { message, bytes }: ReadMessage): Promise<void> {
+    const { store, clock } = this.#cloud;
+    if (message.isLeaving) {
+      await store.mailboxes.leave(pass, connectionId);
+      return this.#tell(connectionId, 'left');
+    }
+    const filed = { number: message.number, bytes };
+    if (await store.mailboxes.file(pass, connectionId, filed, clock.now())) {
+      // Written first and read second, the reverse of a master that leaves: so one sees the other.
+      if (message.isWaiting) await this.#wake(connectionId, pass.roomId);
+      return;
+    }
+    const mailbox = await store.mailboxes.read(pass);
+    if (mailbox?.actorId !== pass.actorId) return this.#tell(connectionId, 'seat-lost');
+    if (mailbox.connectionId !== connectionId) return this.#tell(connectionId, 'replaced');
+  }
+
+  async #wake(connectionId: string, roomId: string): Promise<void> {
+    const room = await this.#cloud.store.rooms.get(roomId);
+    if (room === undefined || room.closedAtMs !== undefined) {
+      return this.#tell(connectionId, room?.outcome ?? 'room-closed');
+    }
+    if ((await wake(this.#cloud, room, 0)) === 'full')
+      await this.#tell(connectionId, 'at-capacity');
+  }
+
+  async #tell(connectionId: string, code: NoticeCode, detail?: string): Promise<void> {
+    const { poster } = this.#cloud;
+    const result = await poster.post(connectionId, writeNotice(code, detail));
+    if (result === 'sent' && isFinal(code)) await poster.hangUp(connectionId);
+  }
+
+  async #passOf(connectionId: string): Promise<Pass | undefined> {
+    const known = this.#passes.get(connectionId);
+    if (known !== undefined) return known;
+    const pass = await this.#cloud.store.connections.passOf(connectionId);
+    if (this.#passes.size >= REMEMBERED_PASSES) this.#passes.clear();
+    if (pass !== undefined) this.#passes.set(connectionId, pass);
+    return pass;
+  }
+}
+
+interface ReadMessage {
+  readonly message: ClientMessage;
+  readonly bytes: Uint8Array;
+}
+
+function readMessage(text: string): ReadMessage | CodecError {
+  try {
+    const bytes = fromBase64(text);
+    return { message: decode(clientMessageSchema, bytes), bytes };
+  } catch (error) {
+    if (error instanceof CodecError) return error;
+    throw error;
+  }
+}

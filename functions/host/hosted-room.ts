@@ -1,0 +1,180 @@
+import { traceOf } from '../../engine/errors.ts';
+import { optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
+import { RoomLoop, type Snapshot } from '../../engine/room/room-loop.ts';
+import type { TaskSource } from '../../engine/tasks/job.ts';
+import type { StoredRoom } from '../store/rooms.ts';
+import type { Hosting } from './hosting.ts';
+import type { Mailroom } from './mailroom.ts';
+import type { Tenancy } from './tenancy.ts';
+
+const CHECKPOINT_MS = 1000;
+
+/** A checkpoint that is unanswered for this long is followed by another, before the lease ends. */
+const CHECKPOINT_RETRY_MS = 250;
+
+/** DynamoDB's limit for an item is 400 KB. */
+const MAX_CHECKPOINT_BYTES = 380_000;
+
+/** Long enough to ride out a reload without a new master. */
+const LINGER_MS = 2000;
+
+export interface RoomParts {
+  readonly claimed: StoredRoom;
+  readonly build: GameBuild;
+  readonly shapeHash: number;
+  readonly tenancy: Tenancy;
+  readonly mailroom: Mailroom;
+}
+
+/** A room while this master runs it: the engine's loop, between its mailboxes and its lease. */
+export class HostedRoom implements TaskSource {
+  readonly id: string;
+  readonly game: string;
+  readonly codeHash: string;
+  readonly map: string;
+  readonly seed: number;
+  readonly frameMs: number;
+  readonly tenancy: Tenancy;
+  readonly mailroom: Mailroom;
+  /** Resolves once the master has let go of the room, in whichever way. */
+  readonly gone: Promise<void>;
+  readonly #hosting: Hosting;
+  readonly #shapeHash: number;
+  readonly #loop: RoomLoop;
+  #markGone = (): void => {};
+  #isActive = true;
+  #checkpointAtMs: number;
+  #tidyAtMs = 0;
+  #visitedAtMs: number;
+
+  /** Throws if the game's own code does. */
+  constructor(hosting: Hosting, { claimed, build, shapeHash, tenancy, mailroom }: RoomParts) {
+    const { id, game, map, seed } = claimed;
+    this.id = id;
+    this.game = game;
+    this.codeHash = build.codeHash;
+    this.map = map;
+    this.seed = seed;
+    this.frameMs = 1000 / build.rules.frameRate;
+    this.tenancy = tenancy;
+    this.mailroom = mailroom;
+    this.gone = new Promise((resolve) => (this.#markGone = resolve));
+    this.#hosting = hosting;
+    this.#shapeHash = shapeHash;
+    const options = optionsOf(build.rules, claimed.options);
+    const setup = { game: build.rules, options, world: worldOf(build, map), seed };
+    this.#loop = new RoomLoop(setup, claimed.epoch, claimed.checkpoint);
+    this.#visitedAtMs = hosting.cloud.clock.now();
+    this.#checkpointAtMs = this.#visitedAtMs + CHECKPOINT_RETRY_MS;
+    hosting.tasks.submit(this, this.#loop.match.tasks.asks);
+  }
+
+  isActive(): boolean {
+    return this.#isActive;
+  }
+
+  /** Returns whether it stepped: it does not while its lease is in doubt. */
+  runFrame(): boolean {
+    if (this.tenancy.lease.isLost) this.#letGo(() => Promise.resolve());
+    if (!this.#isActive) return false;
+    const isHeld = this.tenancy.lease.isHeld;
+    this.#guard(() => {
+      if (isHeld) this.#step();
+      this.#upkeep();
+    });
+    return isHeld;
+  }
+
+  /** `isAwaited`: a successor stands ready to claim the room. */
+  handOver(isAwaited: boolean): void {
+    this.#guard(() => {
+      const snapshot = this.#snapshot();
+      if (isAwaited) this.#hosting.metrics.count('HandOvers', 1);
+      this.#letGo(() => this.tenancy.handOver(snapshot, this.#shapeHash, isAwaited));
+    });
+  }
+
+  fail(trace: string): void {
+    this.#letGo(() => failRoom(this.#hosting, this, trace));
+  }
+
+  #step(): void {
+    const { tasks, metrics } = this.#hosting;
+    const { asks, lateTasks } = this.#loop.runFrame(this.mailroom.visitors());
+    tasks.submit(this, asks);
+    metrics.count('LateAnswers', lateTasks);
+  }
+
+  #upkeep(): void {
+    const nowMs = this.#hosting.cloud.clock.now();
+    if (this.mailroom.connectedCount > 0) this.#visitedAtMs = nowMs;
+    if (this.#loop.match.isEnded) return this.#close();
+    if (nowMs > this.#visitedAtMs + LINGER_MS) return this.#pause();
+    if (nowMs >= this.#checkpointAtMs) {
+      this.#checkpointAtMs = nowMs + CHECKPOINT_RETRY_MS;
+      this.#hosting.background.start('store a checkpoint', this.#store(this.#snapshot(), nowMs));
+    }
+    if (nowMs >= this.#tidyAtMs && this.tenancy.lease.isHeld) {
+      this.#tidyAtMs = nowMs + CHECKPOINT_MS;
+      const { seats } = this.#loop.match;
+      this.mailroom.tidy(({ seat, actorId }) => seats.get(seat)?.actorId === actorId);
+    }
+  }
+
+  async #store(snapshot: Snapshot, takenAtMs: number): Promise<void> {
+    if (!(await this.tenancy.checkpoint(snapshot, this.#shapeHash))) return;
+    this.#checkpointAtMs = Math.max(this.#checkpointAtMs, takenAtMs + CHECKPOINT_MS - 1);
+    await this.tenancy.writeEffects(snapshot.effects);
+    const { effects } = this.#loop.match;
+    effects.unwritten = effects.unwritten.filter((effect) => !snapshot.effects.includes(effect));
+  }
+
+  #pause(): void {
+    const snapshot = this.#snapshot();
+    this.#letGo(() => this.tenancy.pause(snapshot, this.#shapeHash, this.mailroom));
+  }
+
+  #close(): void {
+    const snapshot = this.#snapshot();
+    const announce = (): Promise<void> => {
+      snapshot.confirm();
+      return this.#loop.announceEnd(this.mailroom.visitors());
+    };
+    this.#letGo(() => this.tenancy.close('room-closed', announce, snapshot.checkpoint));
+  }
+
+  #snapshot(): Snapshot {
+    const snapshot = this.#loop.snapshot();
+    const sizeBytes = snapshot.checkpoint.length;
+    if (sizeBytes <= MAX_CHECKPOINT_BYTES) return snapshot;
+    throw new RangeError(
+      `The state takes ${sizeBytes} bytes; keep it under ${MAX_CHECKPOINT_BYTES}.`,
+    );
+  }
+
+  /** A game that throws ends its own room, and no other. */
+  #guard(gameCode: () => void): void {
+    try {
+      if (this.#isActive) gameCode();
+    } catch (error) {
+      this.fail(traceOf(error));
+    }
+  }
+
+  #letGo(how: () => Promise<void>): void {
+    if (!this.#isActive) return;
+    this.#isActive = false;
+    this.#hosting.background.start('let go of a room', how().finally(this.#markGone));
+  }
+}
+
+/** Ends a room whose game threw, from its last checkpoint: the state in hand may be half changed. */
+export function failRoom(
+  { cloud, metrics }: Hosting,
+  { id, game, tenancy, mailroom }: Pick<HostedRoom, 'id' | 'game' | 'tenancy' | 'mailroom'>,
+  trace: string,
+): Promise<void> {
+  cloud.log.error(`The game "${game}" threw, so its room was ended.`, { roomId: id, trace });
+  metrics.count('GameErrors', 1);
+  return tenancy.close('game-error', () => mailroom.tellAll('game-error'));
+}

@@ -1,0 +1,15 @@
+import type { Metrics } from '../../engine/contracts/metrics.ts';
+import type { GameBuild } from '../../engine/game/build.ts';
+import type { TaskManager } from '../../engine/tasks/task-manager.ts';
+import type { Background } from './background.ts';
+import type { Cloud, MasterStart } from './cloud.ts';
+
+/** What the parts of one master share. */
+export interface Hosting {
+  readonly cloud: Cloud;
+  readonly start: MasterStart;
+  readonly builds: readonly GameBuild[];
+  readonly tasks: TaskManager;
+  readonly metrics: Metrics;
+  readonly background: Background;
+}

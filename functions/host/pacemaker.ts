@@ -1,0 +1,78 @@
+import type { HostedRoom } from './hosted-room.ts';
+import type { Hosting } from './hosting.ts';
+
+/** Mailboxes are read this long before a frame: late enough to be fresh, early enough to be back. */
+const MAIL_LEAD_MS = 20;
+
+/** A room that falls further behind than this gives the time up, rather than rush through it. */
+const MAX_CATCH_UP_FRAMES = 4;
+
+/**
+ * Runs the frames of all of a master's rooms. Rooms with the same frame rate step at the same
+ * moment, so that their tasks share Invokes.
+ */
+export class Pacemaker {
+  readonly #hosting: Hosting;
+  readonly #busyMs: () => number;
+  readonly #originMs: number;
+  readonly #dueAtMs = new Map<HostedRoom, number>();
+  #cancel: (() => void) | undefined;
+  #busyBeforeMs = 0;
+
+  constructor(hosting: Hosting, busyMs: () => number) {
+    this.#hosting = hosting;
+    this.#busyMs = busyMs;
+    this.#originMs = hosting.cloud.clock.now();
+  }
+
+  add(room: HostedRoom): void {
+    if (this.#dueAtMs.size === 0) this.#busyBeforeMs = this.#busyMs();
+    this.#dueAtMs.set(room, this.#nextBeat(room));
+    this.#schedule();
+  }
+
+  #nextBeat({ frameMs }: HostedRoom): number {
+    const beats = Math.floor((this.#hosting.cloud.clock.now() - this.#originMs) / frameMs);
+    return this.#originMs + (beats + 1) * frameMs;
+  }
+
+  #schedule(): void {
+    const { clock } = this.#hosting.cloud;
+    this.#cancel?.();
+    for (const room of this.#dueAtMs.keys()) if (!room.isActive()) this.#dueAtMs.delete(room);
+    if (this.#dueAtMs.size === 0) return;
+    const beatMs = Math.min(...this.#dueAtMs.values());
+    const due = [...this.#dueAtMs.keys()].filter((room) => this.#dueAtMs.get(room) === beatMs);
+    this.#cancel = clock.after(Math.max(0, beatMs - MAIL_LEAD_MS - clock.now()), () => {
+      for (const room of due) if (room.isActive()) room.mailroom.poll();
+      this.#cancel = clock.after(Math.max(0, beatMs - clock.now()), () => this.#beat(due, beatMs));
+    });
+  }
+
+  #beat(rooms: readonly HostedRoom[], beatMs: number): void {
+    const { cloud, tasks, metrics, background } = this.#hosting;
+    const stepped = rooms.filter((room) => room.runFrame());
+    background.start('run tasks', tasks.dispatch());
+
+    const delayMs = cloud.clock.now() - beatMs;
+    metrics.count('Frames', stepped.length);
+    metrics.count('LateFrames', stepped.filter(({ frameMs }) => delayMs > frameMs).length);
+    // All that the thread has done since the last beat, so the SDK's share of posts and reads too.
+    const busyMs = this.#busyMs();
+    metrics.sample('FrameTime', busyMs - this.#busyBeforeMs);
+    this.#busyBeforeMs = busyMs;
+
+    for (const room of rooms) {
+      const isFarBehind = delayMs > MAX_CATCH_UP_FRAMES * room.frameMs;
+      const beats = Math.round((beatMs - this.#originMs) / room.frameMs) + 1;
+      const followingMs = this.#originMs + beats * room.frameMs;
+      this.#dueAtMs.set(room, isFarBehind ? this.#nextBeat(room) : followingMs);
+    }
+    this.#schedule();
+  }
+
+  /** Drops the timer of the last room's next frame. */
+  stop(): void {
+    this.#cancel?.();
+  }
+}

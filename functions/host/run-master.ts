@@ -1,0 +1,37 @@
+import type { Metrics } from '../../engine/contracts/metrics.ts';
+import type { GameBuild } from '../../engine/game/build.ts';
+import type { BatchRunner } from '../../engine/tasks/batch-runner.ts';
+import type { BatchReply, Group } from '../../engine/tasks/batch.ts';
+import type { Policy } from '../../engine/tasks/policy.ts';
+import { TaskManager, type InvokeSlave } from '../../engine/tasks/task-manager.ts';
+import { Background } from './background.ts';
+import type { Cloud, MasterStart } from './cloud.ts';
+import { Master, type Term } from './master.ts';
+
+export interface MasterSetup {
+  readonly cloud: Cloud;
+  readonly builds: readonly GameBuild[];
+  readonly policy: Policy;
+  readonly runner: BatchRunner;
+  readonly metrics: Metrics;
+  /** Rejects on any failure but a throttle. */
+  invokeSlave(batch: Group[]): Promise<BatchReply | 'throttled'>;
+}
+
+/** Runs one master from its start to its last room. */
+export function runMaster(setup: MasterSetup, start: MasterStart, term: Term): Promise<void> {
+  const { cloud, builds, policy, runner, metrics } = setup;
+  const { clock, log, capacity } = cloud;
+  const background = new Background(log, clock);
+  const invoke: InvokeSlave = async (batch) =>
+    (await background.attempt('invoke a slave', setup.invokeSlave(batch))) ?? 'failed';
+  const tasks = new TaskManager({
+    policy,
+    invoke,
+    runner,
+    allowance: capacity.slaves,
+    clock,
+    metrics,
+  });
+  return new Master({ cloud, start, builds, tasks, metrics, background }, term).run();
+}

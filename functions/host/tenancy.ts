@@ -1,0 +1,101 @@
+import { sleep } from '../../engine/clock.ts';
+import type { NoticeCode } from '../../engine/protocol/notice.ts';
+import { concluded, type Effect } from '../../engine/room/checkpoint.ts';
+import type { Snapshot } from '../../engine/room/room-loop.ts';
+import type { Listing } from '../store/directory.ts';
+import type { StoredRoom } from '../store/rooms.ts';
+import type { Hosting } from './hosting.ts';
+import { Lease } from './lease.ts';
+import type { Mailroom } from './mailroom.ts';
+import { wake, WAKE_MS } from './placement.ts';
+
+const RETRIES = 4;
+const RETRY_WAIT_MS = 100;
+
+/**
+ * What a master owes a room that it has claimed, whatever the game: checkpoints, effects, and one
+ * of three ways to let go. If one of those fails midway, the room is still listed and its lease
+ * runs out, so the next master to look finishes it.
+ */
+export class Tenancy {
+  readonly lease: Lease;
+  listing: Listing;
+  readonly #hosting: Hosting;
+  readonly #roomId: string;
+  /** The newest checkpoint that players may have seen acknowledged. */
+  #lastCheckpoint: Uint8Array | undefined;
+
+  constructor(hosting: Hosting, claimed: StoredRoom, listing: Listing) {
+    this.lease = new Lease(hosting.cloud.store.rooms, hosting.cloud.clock, claimed);
+    this.listing = listing;
+    this.#hosting = hosting;
+    this.#roomId = claimed.id;
+    this.#lastCheckpoint = claimed.checkpoint;
+  }
+
+  /** Stores a snapshot and renews the lease. False if a later one, or another master, came first. */
+  async checkpoint(snapshot: Snapshot, shapeHash: number): Promise<boolean> {
+    this.#lastCheckpoint = snapshot.checkpoint;
+    const isStored = await this.lease.renew({ checkpoint: snapshot.checkpoint, shapeHash });
+    if (isStored) snapshot.confirm();
+    return isStored;
+  }
+
+  /** Only for effects that a stored checkpoint holds. */
+  async writeEffects(effects: readonly Effect[]): Promise<void> {
+    const { store, clock } = this.#hosting.cloud;
+    await Promise.all(
+      effects.map((each) => store.users.keepResult(this.#roomId, each, clock.now())),
+    );
+  }
+
+  /** Leaves the room to its successor. The wake stamp keeps the gateway from starting a third. */
+  async handOver({ checkpoint }: Snapshot, shapeHash: number, isAwaited: boolean): Promise<void> {
+    const wakeUntilMs = isAwaited ? this.#hosting.cloud.clock.now() + WAKE_MS : 0;
+    await this.#persist(() => this.lease.release({ checkpoint, shapeHash, wakeUntilMs }));
+  }
+
+  /** Puts a room that nobody is connected to aside, until somebody is. */
+  async pause(snapshot: Snapshot, shapeHash: number, mailroom: Mailroom): Promise<void> {
+    const { cloud, start } = this.#hosting;
+    if (!(await this.#persist(() => this.checkpoint(snapshot, shapeHash)))) return;
+    await this.#persist(() => this.writeEffects(snapshot.effects));
+    await this.#persist(() => cloud.store.directory.unlist(this.listing));
+    await this.#persist(() => this.lease.release({}));
+    // A player who came meanwhile saw a live lease, and so woke nobody.
+    await mailroom.read();
+    const room = mailroom.connectedCount > 0 && (await cloud.store.rooms.get(this.#roomId));
+    if (room) await wake(cloud, room, start.hops + 1);
+  }
+
+  /**
+   * Ends the room for good, from `checkpoint` or else the last one. Its scores are written before
+   * anyone is told, and it closes only then.
+   */
+  async close(
+    outcome: NoticeCode,
+    announce: () => Promise<void>,
+    checkpoint = this.#lastCheckpoint,
+  ): Promise<void> {
+    const { store, clock } = this.#hosting.cloud;
+    const last = checkpoint && concluded(checkpoint);
+    const write = { outcome, ...(last && { checkpoint: last.checkpoint }) };
+    if (!(await this.#persist(() => this.lease.renew(write)))) return;
+    await this.#persist(() => this.writeEffects(last?.effects ?? []));
+    if (this.lease.isHeld) await announce();
+    if (!(await this.#persist(() => this.lease.release({ closedAtMs: clock.now() })))) return;
+    await store.directory.unlist(this.listing);
+  }
+
+  /** For the writes that end a tenancy: no later frame would make up for them. */
+  async #persist<Result>(write: () => Promise<Result>): Promise<Result> {
+    for (let retries = 0; ; retries++) {
+      try {
+        return await write();
+      } catch (error) {
+        if (retries === RETRIES) throw error;
+        await sleep(this.#hosting.cloud.clock, RETRY_WAIT_MS);
+      }
+    }
+  }
+}

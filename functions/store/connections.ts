@@ -1,0 +1,64 @@
+import * as v from 'valibot';
+import { CURRENT_FORMAT, DAY_MS, itemReader, sweptAfter } from './item.ts';
+import type { SeatAddress } from './mailboxes.ts';
+import { hashOf, newSecret } from './secrets.ts';
+import type { Key, Table } from './table.ts';
+
+const TICKET_LIFE_MS = 30_000;
+
+const passFields = { roomId: v.string(), seat: v.number(), actorId: v.string() };
+const readTicket = itemReader('ticket', { ...passFields, expiresAtMs: v.number() });
+const readConnection = itemReader('connection', passFields);
+
+/** An actor's right to a seat. */
+export interface Pass extends SeatAddress {
+  readonly actorId: string;
+}
+
+const ticketKey = (ticket: string): Key => ({
+  partition: `ticket#${hashOf(ticket)}`,
+  sort: 'ticket',
+});
+const connectionKey = (id: string): Key => ({ partition: `connection#${id}`, sort: 'connection' });
+
+/** Tickets, and the connections that they admit. A message's event names only its connection. */
+export class Connections {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  async issueTicket(pass: Pass, nowMs: number): Promise<string> {
+    const ticket = newSecret();
+    const expiresAtMs = nowMs + TICKET_LIFE_MS;
+    await this.#table.update(ticketKey(ticket), {
+      set: { ...CURRENT_FORMAT, ...sweptAfter(expiresAtMs), ...pass, expiresAtMs },
+    });
+    return ticket;
+  }
+
+  /** Uses a ticket up. Addresses end up in logs, so one that is in an address must not work twice. */
+  async redeemTicket(ticket: string, nowMs: number): Promise<Pass | undefined> {
+    const item = await this.#table.delete(ticketKey(ticket));
+    if (item === undefined) return undefined;
+    const { expiresAtMs, ...pass } = readTicket(item);
+    return expiresAtMs > nowMs ? pass : undefined;
+  }
+
+  async open(connectionId: string, pass: Pass, nowMs: number): Promise<void> {
+    await this.#table.update(connectionKey(connectionId), {
+      set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + DAY_MS), ...pass },
+    });
+  }
+
+  async passOf(connectionId: string): Promise<Pass | undefined> {
+    const item = await this.#table.get(connectionKey(connectionId));
+    return item && readConnection(item);
+  }
+
+  async close(connectionId: string): Promise<Pass | undefined> {
+    const item = await this.#table.delete(connectionKey(connectionId));
+    return item && readConnection(item);
+  }
+}

@@ -1,0 +1,111 @@
+import * as v from 'valibot';
+import type { RoomSettings } from '../../engine/game/build.ts';
+import { isNoticeCode, type NoticeCode } from '../../engine/protocol/notice.ts';
+import { CURRENT_FORMAT, DAY_MS, IS_NEW, itemReader, sweptAfter } from './item.ts';
+import { when, type Key, type Table } from './table.ts';
+
+/** A room can be resumed for this long after it was last played. */
+export const ROOM_RETENTION_MS = 7 * DAY_MS;
+
+const readRoom = itemReader('room', {
+  id: v.string(),
+  game: v.string(),
+  map: v.string(),
+  options: v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.string())),
+  seed: v.number(),
+  seatCount: v.number(),
+  /** How often the room has been claimed. It fences off every earlier master. */
+  epoch: v.number(),
+  leaseUntilMs: v.number(),
+  /** Until when a master is taken to be on its way. */
+  wakeUntilMs: v.number(),
+  checkpoint: v.optional(v.instance(Uint8Array)),
+  shapeHash: v.optional(v.number()),
+  /** Why the match ended. The room stays open until its effects are written. */
+  outcome: v.optional(v.custom<NoticeCode>(isNoticeCode)),
+  closedAtMs: v.optional(v.number()),
+});
+
+export type StoredRoom = ReturnType<typeof readRoom>;
+
+/** What a master may write while its epoch stands. */
+export interface RoomWrite {
+  readonly leaseUntilMs: number;
+  readonly wakeUntilMs?: number;
+  readonly checkpoint?: Uint8Array;
+  readonly shapeHash?: number;
+  readonly outcome?: NoticeCode;
+  readonly closedAtMs?: number;
+}
+
+const keyOf = (roomId: string): Key => ({ partition: `room#${roomId}`, sort: 'room' });
+
+/** A room's settings, lease, epoch and checkpoint. They share one item, so they change together. */
+export class Rooms {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  async create(
+    room: RoomSettings & { id: string; seed: number; seatCount: number },
+    nowMs: number,
+  ): Promise<void> {
+    await this.#table.update(keyOf(room.id), {
+      set: {
+        ...CURRENT_FORMAT,
+        ...sweptAfter(nowMs + ROOM_RETENTION_MS),
+        ...room,
+        options: JSON.stringify(room.options),
+        epoch: 0,
+        revision: 0,
+        leaseUntilMs: 0,
+        wakeUntilMs: 0,
+      },
+      only: IS_NEW,
+    });
+  }
+
+  async get(roomId: string): Promise<StoredRoom | undefined> {
+    const item = await this.#table.get(keyOf(roomId));
+    return item && readRoom(item);
+  }
+
+  /** Takes an open room whose lease is free, and returns it with its checkpoint. */
+  async claim(
+    roomId: string,
+    nowMs: number,
+    leaseUntilMs: number,
+  ): Promise<StoredRoom | undefined> {
+    const item = await this.#table.update(keyOf(roomId), {
+      set: { leaseUntilMs, wakeUntilMs: 0, revision: 0 },
+      add: { epoch: 1 },
+      only: when.all(when.below('leaseUntilMs', nowMs), when.missing('closedAtMs')),
+      returns: 'after',
+    });
+    return item && readRoom(item);
+  }
+
+  /** False if another master has claimed the room, or a later revision has landed first. */
+  async write(
+    { roomId, epoch, revision }: { roomId: string; epoch: number; revision: number },
+    write: RoomWrite,
+    nowMs: number,
+  ): Promise<boolean> {
+    const item = await this.#table.update(keyOf(roomId), {
+      set: { ...write, revision, ...sweptAfter(nowMs + ROOM_RETENTION_MS) },
+      only: when.all(when.equal('epoch', epoch), when.below('revision', revision)),
+    });
+    return item !== undefined;
+  }
+
+  /** Of all who find a room with no master, only the one who wins this starts one. */
+  async stampWake(roomId: string, nowMs: number, wakeUntilMs: number): Promise<boolean> {
+    const item = await this.#table.update(keyOf(roomId), {
+      set: { wakeUntilMs },
+      only: when.all(when.below('leaseUntilMs', nowMs), when.below('wakeUntilMs', nowMs)),
+    });
+    return item !== undefined;
+  }
+}

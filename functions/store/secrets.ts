@@ -1,0 +1,15 @@
+import { createHash, randomBytes } from 'node:crypto';
+
+/** A bearer secret: a session's token, or a ticket. */
+export function newSecret(): string {
+  return randomBytes(32).toString('base64url');
+}
+
+/** Only this is stored, so a copy of the table signs nobody in. Secrets are random: no salt. */
+export function hashOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('base64url');
+}
+
+export function newId(): string {
+  return randomBytes(12).toString('base64url');
+}

@@ -1,0 +1,28 @@
+import { Connections } from './connections.ts';
+import { Directory } from './directory.ts';
+import { Mailboxes } from './mailboxes.ts';
+import { QuickRooms } from './quick-rooms.ts';
+import { Rooms } from './rooms.ts';
+import type { Table } from './table.ts';
+import { Users } from './users.ts';
+
+/** Every kind of item in the one table. */
+export interface Store {
+  readonly users: Users;
+  readonly quickRooms: QuickRooms;
+  readonly rooms: Rooms;
+  readonly mailboxes: Mailboxes;
+  readonly connections: Connections;
+  readonly directory: Directory;
+}
+
+export function storeOn(table: Table): Store {
+  return {
+    users: new Users(table),
+    quickRooms: new QuickRooms(table),
+    rooms: new Rooms(table),
+    mailboxes: new Mailboxes(table),
+    connections: new Connections(table),
+    directory: new Directory(table),
+  };
+}

@@ -1,0 +1,85 @@
+import * as v from 'valibot';
+import type { Effect } from '../../engine/room/checkpoint.ts';
+import { CURRENT_FORMAT, DAY_MS, IS_NEW, itemReader, sweptAfter } from './item.ts';
+import { hashOf, newId, newSecret } from './secrets.ts';
+import type { Key, Table } from './table.ts';
+
+const SESSION_LIFE_MS = 90 * DAY_MS;
+
+const readSession = itemReader('session', { userId: v.string(), expiresAtMs: v.number() });
+
+const readActor = itemReader('actor', {
+  actorId: v.string(),
+  nickname: v.string(),
+  /** Where it last took a seat. */
+  roomId: v.optional(v.string()),
+});
+
+/** A user's profile in one game. */
+export type Actor = ReturnType<typeof readActor>;
+
+const sessionKey = (token: string): Key => ({
+  partition: `session#${hashOf(token)}`,
+  sort: 'session',
+});
+const actorKey = (userId: string, game: string): Key => ({
+  partition: `user#${userId}`,
+  sort: `actor#${game}`,
+});
+
+export function actorIdOf(userId: string, game: string): string {
+  return `${game}:${userId}`;
+}
+
+/** Users, their sessions, their actors, and the actors' results. */
+export class Users {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  async createGuest(nowMs: number): Promise<{ token: string; userId: string }> {
+    const userId = newId();
+    const token = newSecret();
+    const expiresAtMs = nowMs + SESSION_LIFE_MS;
+    await this.#table.update(
+      { partition: `user#${userId}`, sort: 'user' },
+      { set: { ...CURRENT_FORMAT, userId, createdAtMs: nowMs } },
+    );
+    await this.#table.update(sessionKey(token), {
+      set: { ...CURRENT_FORMAT, ...sweptAfter(expiresAtMs), userId, expiresAtMs },
+    });
+    return { token, userId };
+  }
+
+  async userOfSession(token: string, nowMs: number): Promise<string | undefined> {
+    const item = await this.#table.get(sessionKey(token));
+    const session = item && readSession(item);
+    return session && session.expiresAtMs > nowMs ? session.userId : undefined;
+  }
+
+  /** The user's actor in a game, which is made on first use. */
+  async actor(userId: string, game: string): Promise<Actor> {
+    const item = await this.#table.get(actorKey(userId, game));
+    if (item !== undefined) return readActor(item);
+    const actor = { actorId: actorIdOf(userId, game), nickname: `Guest ${userId.slice(0, 4)}` };
+    await this.#table.update(actorKey(userId, game), {
+      set: { ...CURRENT_FORMAT, ...actor },
+      only: IS_NEW,
+    });
+    return actor;
+  }
+
+  async rememberRoom(userId: string, game: string, roomId: string): Promise<void> {
+    await this.#table.update(actorKey(userId, game), { set: { roomId } });
+  }
+
+  /** Safe to repeat: the room and the effect name the item, and the first write stands. */
+  async keepResult(roomId: string, { id, actorId, score }: Effect, nowMs: number): Promise<void> {
+    await this.#table.update(
+      { partition: `actor#${actorId}`, sort: `result#${roomId}#${id}` },
+      { set: { ...CURRENT_FORMAT, roomId, score, keptAtMs: nowMs }, only: IS_NEW },
+    );
+  }
+}

@@ -1,0 +1,76 @@
+import { accessSync, constants } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium, type Browser, type Page } from 'playwright-core';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+
+function isExecutable(path: string) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The browser named by `GHOSTLOOP_BROWSER`, or else Chromium or Chrome on the PATH. */
+export function findBrowser(environment = process.env) {
+  const chosen = environment['GHOSTLOOP_BROWSER'];
+  if (chosen && !isExecutable(chosen)) {
+    throw new Error(`GHOSTLOOP_BROWSER is ${chosen}, which cannot be run. Give a browser's path.`);
+  }
+  const folders = (environment['PATH'] ?? '').split(delimiter);
+  const onPath = NAMES.flatMap((name) =>
+    folders.flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)]),
+  );
+  return chosen || [...onPath, MAC_CHROME].find(isExecutable);
+}
+
+export function launchBrowser() {
+  return chromium.launch({
+    executablePath: findBrowser(),
+    args: [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+      '--disable-quic',
+      '--disable-gpu',
+      '--no-first-run',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+    ],
+  });
+}
+
+/** A touch screen with storage of its own, and so a player of its own. */
+export async function openPhone(
+  browser: Browser,
+  url: string,
+  viewport = { width: 360, height: 640 },
+) {
+  const context = await browser.newContext({
+    viewport,
+    deviceScaleFactor: 2,
+    isMobile: true,
+    hasTouch: true,
+  });
+  const page = await context.newPage();
+  const errors: string[] = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  await page.goto(url);
+  return { page, errors };
+}
+
+export async function swipe(page: Page, across: number, down: number) {
+  const session = await page.context().newCDPSession(page);
+  const touch = (type: 'touchStart' | 'touchMove', share: number) =>
+    session.send('Input.dispatchTouchEvent', {
+      type,
+      touchPoints: [{ x: 180 + across * 60 * share, y: 320 + down * 60 * share }],
+    });
+  await touch('touchStart', 0);
+  await touch('touchMove', 0.5);
+  await touch('touchMove', 1);
+  await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  await session.detach();
+}

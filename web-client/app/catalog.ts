@@ -1,0 +1,10 @@
+import type { Game } from '../../engine/game/definition.ts';
+import type { ClientGame, Drawing } from '../sdk/index.ts';
+
+/** A game as the bundler hands it to the app. Its code is loaded when it is played. */
+export interface ListedGame extends Omit<ClientGame, 'rules'> {
+  readonly id: string;
+  readonly title: string;
+  loadRules(): Promise<{ default: Game }>;
+  loadDraw(): Promise<{ default: Drawing }>;
+}

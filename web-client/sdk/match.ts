@@ -1,0 +1,184 @@
+import type { Game, Scene } from '../../engine/game/definition.ts';
+import type { OptionValues } from '../../engine/game/options.ts';
+import { schemasOf } from '../../engine/game/schemas.ts';
+import type { Update } from '../../engine/protocol/view-message.ts';
+import type { DialerSetup } from './dialer.ts';
+import { Link, type Status } from './link.ts';
+import { Predictor, type Moment } from './predictor.ts';
+
+/** When views stop, the scene runs on for this long beyond what was expected, and then stands. */
+const COAST_MS = 400;
+
+/** What became of a command. */
+export interface Settlement {
+  readonly number: number;
+  readonly name: string;
+  /** Why the room refused it; `undefined` if it was applied. */
+  readonly refusal: string | undefined;
+  /** From sending it to seeing it in a view. */
+  readonly responseMs: number;
+}
+
+export interface MatchEvents<View> {
+  status: Status;
+  /** A view from the master, as it was sent. Do not change it. */
+  view: {
+    readonly view: View;
+    readonly frame: number; /** Rises when the room changes master. */
+    readonly epoch: number; /** The next view is promised within this many frames. */
+    readonly nextWithinFrames: number;
+  };
+  settled: Settlement;
+}
+
+export interface MatchStatistics {
+  readonly upBytes: number;
+  readonly downBytes: number;
+  readonly downMessages: number;
+  /** Commands that a crash could still take back, or that have not arrived. */
+  readonly unacknowledged: number;
+  /** How many commands the room has executed or refused for this seat, by its own count. */
+  readonly handled: number;
+}
+
+/** A player's side of a room. It reconnects by itself, and loses and doubles no command. */
+export interface Match<
+  View = unknown,
+  Options = OptionValues,
+  World = unknown,
+  Commands = Record<string, unknown>,
+> {
+  readonly roomId: string;
+  readonly seat: number;
+  readonly options: Options;
+  readonly world: World;
+  readonly status: Status;
+  readonly statistics: MatchStatistics;
+  /** Returns the command's number, or `undefined` if no match is under way to take it. */
+  send<Name extends keyof Commands & string>(name: Name, args: Commands[Name]): number | undefined;
+  /** What to draw now, the player's own commands included. `undefined` until the first view. */
+  moment(): Moment<View, Options, World> | undefined;
+  /** Returns a function that stops listening. */
+  on<Name extends keyof MatchEvents<View>>(
+    name: Name,
+    listener: (event: MatchEvents<View>[Name]) => void,
+  ): () => void;
+  /** Gives up the seat. Resolves when the match has ended for this player. */
+  leave(): Promise<void>;
+  /** Closes the socket and keeps the seat, as for a page that is hidden. */
+  suspend(): void;
+  resume(): void;
+}
+
+export type Seating = Omit<Scene<unknown, OptionValues, unknown>, 'view' | 'frame'> & {
+  readonly roomId: string;
+};
+
+type Events = MatchEvents<unknown>;
+type Listeners = { [Name in keyof Events]: Set<(event: Events[Name]) => void> };
+
+export class RemoteMatch implements Match {
+  readonly roomId: string;
+  readonly seat: number;
+  readonly options: OptionValues;
+  readonly world: unknown;
+  readonly #game: Game;
+  readonly #setup: DialerSetup;
+  readonly #link: Link;
+  readonly #listeners: Listeners = { status: new Set(), view: new Set(), settled: new Set() };
+  #update: Update | undefined;
+  #predictor: Predictor | undefined;
+
+  constructor(game: Game, { roomId, seat, options, world }: Seating, setup: DialerSetup) {
+    this.roomId = roomId;
+    this.seat = seat;
+    this.options = options;
+    this.world = world;
+    this.#game = game;
+    this.#setup = setup;
+    this.#link = new Link(game, setup, {
+      updated: (update, epoch) => this.#take(update, epoch),
+      statusChanged: (status) => this.#emit('status', status),
+    });
+  }
+
+  get status(): Status {
+    return this.#link.status;
+  }
+
+  get statistics(): MatchStatistics {
+    const { traffic, outbox } = this.#link;
+    const handled = this.#update?.receipt.handled ?? 0;
+    return { ...traffic, unacknowledged: outbox.unacknowledgedCount, handled };
+  }
+
+  send(name: string, args: unknown): number | undefined {
+    const command = { name, args };
+    const bytes = schemasOf(this.#game).encodeCommand(command);
+    const { outbox } = this.#link;
+    if (this.#update === undefined || this.status.name === 'ended' || outbox.isFull)
+      return undefined;
+    const frame = Math.floor(this.#frameNow(this.#update)) + 1;
+    const number = outbox.add({ command, bytes, frame, sentAtMs: this.#setup.clock.now() });
+    this.#predictor = undefined;
+    this.#link.speak();
+    return number;
+  }
+
+  moment(): Moment<unknown, OptionValues, unknown> | undefined {
+    if (this.#update === undefined) return undefined;
+    const { seat, options, world } = this;
+    const { view, frame } = this.#update;
+    this.#predictor ??= new Predictor(
+      this.#game,
+      { seat, options, world, view, frame },
+      this.#link.outbox.unapplied,
+    );
+    return this.#predictor.at(this.#frameNow(this.#update));
+  }
+
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
+    this.#listeners[name].add(listener);
+    return () => this.#listeners[name].delete(listener);
+  }
+
+  leave(): Promise<void> {
+    return new Promise((resolve) => {
+      if (this.status.name === 'ended') return resolve();
+      this.on('status', ({ name }) => name === 'ended' && resolve());
+      this.#link.leave();
+    });
+  }
+
+  suspend(): void {
+    this.#link.suspend();
+  }
+
+  resume(): void {
+    this.#link.resume();
+  }
+
+  #frameNow({ frame, nextWithinFrames }: Update): number {
+    if (this.status.name === 'ended') return frame;
+    const { frameClock } = this.#link;
+    const coastFrames = (COAST_MS * this.#game.frameRate) / 1000;
+    const latest = frame + nextWithinFrames + Math.ceil(frameClock.leadFrames + coastFrames);
+    return Math.max(frame, Math.min(latest, frameClock.frameAt(this.#setup.clock.now())));
+  }
+
+  #take(update: Update, epoch: number): void {
+    this.#update = update;
+    this.#predictor = undefined;
+    const { receipt, view, frame, nextWithinFrames } = update;
+    for (const { number, command, sentAtMs } of this.#link.outbox.settle(receipt)) {
+      const refusal = receipt.refusals.find((each) => each.number === number)?.reason;
+      const responseMs = this.#setup.clock.now() - sentAtMs;
+      this.#emit('settled', { number, name: command.name, refusal, responseMs });
+    }
+    this.#emit('view', { view, frame, epoch, nextWithinFrames });
+  }
+
+  #emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
+    for (const listener of this.#listeners[name]) listener(event);
+  }
+}

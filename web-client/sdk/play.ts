@@ -1,0 +1,60 @@
+import { systemClock } from '../../engine/clock.ts';
+import type { SeatGrant } from '../../engine/contracts/http.ts';
+import { buildWorld, optionsOf } from '../../engine/game/build.ts';
+import type { Game } from '../../engine/game/definition.ts';
+import { toBase64 } from '../../engine/schema/base64.ts';
+import { PlatformError, type ApiClient, type RoomOptions } from './api-client.ts';
+import type { Socket } from './dialer.ts';
+import { RemoteMatch, type Match } from './match.ts';
+
+/** A game as a client holds it. The bundler provides the hash and the maps. */
+export interface ClientGame<Rules = Game> {
+  readonly rules: Rules;
+  readonly codeHash: string;
+  /** Each gives a packed map. Only the one that is played on is loaded. */
+  readonly maps: Readonly<Record<string, () => Promise<string>>>;
+}
+
+export interface PlayOptions {
+  /** For quick play. Players who choose the same options play together. */
+  readonly options?: RoomOptions;
+  /** A seat from `createRoom` or `joinRoom`, in place of quick play. */
+  readonly grant?: SeatGrant;
+  /** For where there is no global `WebSocket`: `(url) => new WebSocket(url)` with `ws`. */
+  readonly openSocket?: (url: string) => Socket;
+}
+
+/** Takes a seat and starts to connect. Throws a {@link PlatformError} if refused. */
+export function play<State, Options, World, View, Commands, Tasks, Briefing>(
+  api: ApiClient,
+  game: ClientGame<Game<State, Options, World, View, Commands, Tasks, Briefing>>,
+  how?: PlayOptions,
+): Promise<Match<View, Options, World, Commands>>;
+export async function play(
+  api: ApiClient,
+  { rules, codeHash, maps }: ClientGame,
+  { options: asked, grant, openSocket = (url) => new WebSocket(url) }: PlayOptions = {},
+): Promise<Match> {
+  const { roomId, seat, map, options } = grant ?? (await api.quickPlay(rules.id, asked));
+  const packedMap = map === '' ? '' : await maps[map]?.();
+  if (packedMap === undefined) {
+    throw new PlatformError(
+      'stale-client',
+      `This copy of the game lacks the map "${map}". Reload it.`,
+    );
+  }
+  const seating = {
+    roomId,
+    seat,
+    options: optionsOf(rules, options),
+    world: buildWorld(rules, packedMap),
+  };
+  return new RemoteMatch(rules, seating, {
+    socketUrl: api.addresses.socketUrl,
+    codeHash,
+    stream: toBase64(crypto.getRandomValues(new Uint8Array(9))).replaceAll(/[+/]/g, '-'),
+    clock: systemClock,
+    ticket: () => api.ticket(roomId),
+    openSocket,
+  });
+}
