@@ -1,13 +1,15 @@
 import { defineGame, option, t } from 'ghostloop';
 import { advance, turn } from './rules/board.ts';
 import { buildMaze } from './rules/maze.ts';
+import { hunterSchema } from './rules/pack.ts';
 import {
   brief,
   briefingSchema,
+  huntsDue,
   planSchema,
   questionSchema,
-  questionsDue,
   routeLeft,
+  routesDue,
 } from './rules/planning.ts';
 import { judge, newLevel } from './rules/referee.ts';
 import { newRunner } from './rules/runners.ts';
@@ -28,6 +30,7 @@ export default defineGame({
   options: {
     ghosts: option.int({ min: 2, max: MAX_GHOSTS, default: 4 }),
     endless: option.bool({ default: false }),
+    brain: option.enum(['classic', 'hunter']),
   },
   world: buildMaze,
   state: stateSchema,
@@ -52,7 +55,10 @@ export default defineGame({
     },
   },
 
-  tasks: { route: { input: questionSchema, due: questionsDue } },
+  tasks: {
+    route: { input: questionSchema, due: routesDue },
+    hunt: { input: hunterSchema, due: huntsDue },
+  },
   briefing: { schema: briefingSchema, of: brief },
 
   join({ state, world }, seat) {

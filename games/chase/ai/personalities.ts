@@ -46,6 +46,8 @@ export function targetOf(
     return leastBy(maze.corners, danger) ?? corner;
   }
   if (briefing.isScattering) return corner;
+  // A hunter that is too far off to search only has to get near.
+  if (briefing.pack !== undefined) return prey.cell;
   return (PERSONALITIES[id % PERSONALITIES.length] ?? chaser)(maze, prey, cell, corner);
 }
 
@@ -63,6 +65,9 @@ function walk({ floor }: Maze, from: number, firstHeading: number, moves: number
   return cell;
 }
 
-function leastBy<Item>(items: readonly Item[], measure: (item: Item) => number): Item | undefined {
+export function leastBy<Item>(
+  items: readonly Item[],
+  measure: (item: Item) => number,
+): Item | undefined {
   return items.toSorted((first, second) => measure(first) - measure(second))[0];
 }

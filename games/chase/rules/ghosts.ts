@@ -7,12 +7,15 @@ import { TILE, type Board, type Ghost } from './state.ts';
 /** For this many frames a ghost's way is fixed and in the view, which hides the network. */
 export const FIXED_FRAMES = 12;
 
+/** A ghost and a runner that pass one cell within this many frames are taken to meet. */
+export const MEETING_FRAMES = 3.5;
+
 /** In sixtieths of a tile a frame. A runner makes 20. */
 const FIRST_SPEED = 15;
 const TOP_SPEED = 18;
 const FRIGHTENED_SPEED = 10;
 
-function levelSpeed(level: number): number {
+export function levelSpeed(level: number): number {
   return Math.min(TOP_SPEED, FIRST_SPEED + level - 1);
 }
 
@@ -26,7 +29,10 @@ export function progressOf({ travel }: Board, id: number): number {
 }
 
 /** Where a ghost's fixed moves end, and the way it faces there. A new plan starts here. */
-export function tipOf({ haunt }: Maze, { cell, ahead }: Ghost): { cell: number; heading: number } {
+export function tipOf(
+  { haunt }: Maze,
+  { cell, ahead }: Pick<Ghost, 'cell' | 'ahead'>,
+): { cell: number; heading: number } {
   const tip = { cell, heading: 0 };
   for (let moves = ahead; moves !== NO_MOVES; moves = withoutFirst(moves)) {
     tip.heading = moveAt(moves, 0);

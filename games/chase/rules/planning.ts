@@ -2,6 +2,7 @@ import { t, type Infer } from 'ghostloop';
 import { progressOf, speedOf, tipOf } from './ghosts.ts';
 import type { Maze } from './maze.ts';
 import { countOf, moveAt, NO_MOVES, withoutFirst, type Moves } from './moves.ts';
+import { hunterOf, packOf, packSchema, type Hunter } from './pack.ts';
 import { isInPlay } from './runners.ts';
 import {
   cellSchema,
@@ -17,6 +18,9 @@ import {
 
 /** Within this many moves of a runner a ghost thinks at every fork; farther off, now and then. */
 const ALERT_MOVES = 16;
+
+/** However many hunters there are, only so many search on one frame: the nearest. */
+export const MAX_SEARCHES = 8;
 
 /** A route this short is replaced early, so that a late answer finds some of it left. */
 const SHORT_ROUTE = 3;
@@ -39,6 +43,8 @@ export const briefingSchema = t.struct({
   /** The runners that can be caught. */
   prey: t.list(t.struct({ cell: cellSchema, heading: directionSchema })),
   isScattering: t.bool(),
+  /** Only in a room of hunters. */
+  pack: t.optional(packSchema),
 });
 
 export const planSchema = t.struct({
@@ -52,33 +58,36 @@ export type Question = Infer<typeof questionSchema>;
 export type Briefing = Infer<typeof briefingSchema>;
 export type Plan = Infer<typeof planSchema>;
 
-export function brief({ state }: ChaseRoom): Briefing {
+interface Asker {
+  readonly id: number;
+  readonly ghost: Ghost;
+  readonly question: Question;
+  readonly runnerMoves: number;
+}
+
+export function brief({ state, world, options }: ChaseRoom): Briefing {
   const prey = [...state.runners.values()].filter(isInPlay);
   return {
     prey: prey.map(({ cell, heading }) => ({ cell, heading })),
-    isScattering: state.levelFrames % WAVE_FRAMES >= WAVE_FRAMES - SCATTER_FRAMES,
+    isScattering: isScattering(state),
+    pack: options.brain === 'hunter' ? packOf(state, world) : undefined,
   };
 }
 
-/**
- * A ghost asks just as it enters a cell. Its fixed moves then stand still for three frames or more,
- * so an answer that is on time starts exactly where they end.
- */
-export function* questionsDue({
-  state,
-  world,
-}: ChaseRoom): Iterable<{ key: number; input: Question }> {
-  if (state.readyFrames > 0) return;
-  const speed = speedOf(state);
-  const released = releasedCount(state, world);
-  for (const [id, ghost] of state.ghosts) {
-    if (id >= released || progressOf(state, id) >= speed) continue;
-    const tip = tipOf(world, ghost);
-    if (!isFork(world, tip.cell)) continue;
-    const isRunningOut = countOf(ghost.route) <= SHORT_ROUTE;
-    const isAlert = ghost.mood !== 'eaten' && isNearRunner(state, world, tip.cell);
-    if (isRunningOut || isAlert) yield { key: id, input: { ...tip, mood: ghost.mood } };
-  }
+export function routesDue(room: ChaseRoom): { key: number; input: Question }[] {
+  const askers = askersIn(room);
+  const searchers = isHuntOn(room) ? searchersAmong(askers, room.world) : [];
+  return askers
+    .filter((asker) => !searchers.includes(asker))
+    .map(({ id, question }) => ({ key: id, input: question }));
+}
+
+export function huntsDue(room: ChaseRoom): { key: number; input: Hunter }[] {
+  if (!isHuntOn(room)) return [];
+  return searchersAmong(askersIn(room), room.world).map(({ id, ghost }) => ({
+    key: id,
+    input: hunterOf(room.state, id, ghost),
+  }));
 }
 
 /**
@@ -101,6 +110,45 @@ export function routeLeft(
   return cell === tip ? left : undefined;
 }
 
+/**
+ * A ghost asks just as it enters a cell. Its fixed moves then stand still for three frames or more,
+ * so an answer that is on time starts exactly where they end.
+ */
+function askersIn({ state, world }: ChaseRoom): Asker[] {
+  if (state.readyFrames > 0) return [];
+  const speed = speedOf(state);
+  const released = releasedCount(state, world);
+  const askers: Asker[] = [];
+  for (const [id, ghost] of state.ghosts) {
+    if (id >= released || progressOf(state, id) >= speed) continue;
+    const tip = tipOf(world, ghost);
+    if (!isFork(world, tip.cell)) continue;
+    const runnerMoves = movesToRunner(state, world, tip.cell);
+    const isAlert = ghost.mood !== 'eaten' && runnerMoves <= ALERT_MOVES;
+    if (!isAlert && countOf(ghost.route) > SHORT_ROUTE) continue;
+    askers.push({ id, ghost, question: { ...tip, mood: ghost.mood }, runnerMoves });
+  }
+  return askers;
+}
+
+function searchersAmong(askers: readonly Asker[], { floor }: Maze): Asker[] {
+  return askers
+    .filter(
+      ({ question, runnerMoves }) =>
+        runnerMoves <= ALERT_MOVES && question.mood === 'hunting' && floor.isOpen(question.cell),
+    )
+    .sort((first, second) => first.runnerMoves - second.runnerMoves)
+    .slice(0, MAX_SEARCHES);
+}
+
+function isHuntOn({ state, options }: ChaseRoom): boolean {
+  return options.brain === 'hunter' && !isScattering(state);
+}
+
+function isScattering({ levelFrames }: State): boolean {
+  return levelFrames % WAVE_FRAMES >= WAVE_FRAMES - SCATTER_FRAMES;
+}
+
 function releasedCount({ ghosts, levelFrames }: State, { hasHouse }: Maze): number {
   return hasHouse ? 1 + (ghosts.size * levelFrames) / RELEASE_FRAMES : ghosts.size;
 }
@@ -110,9 +158,10 @@ function isFork({ haunt, floor }: Maze, cell: number): boolean {
   return haunt.exits(cell).length > 2 || !floor.isOpen(cell);
 }
 
-function isNearRunner({ runners }: State, { haunt }: Maze, cell: number): boolean {
+function movesToRunner({ runners }: State, { haunt }: Maze, cell: number): number {
+  let least = Infinity;
   for (const runner of runners.values()) {
-    if (haunt.leastMoves(cell, runner.cell) <= ALERT_MOVES) return true;
+    if (isInPlay(runner)) least = Math.min(least, haunt.leastMoves(cell, runner.cell));
   }
-  return false;
+  return least;
 }

@@ -12,6 +12,7 @@ export const cellSchema = t.int({ max: 2048 * 2048 - 1 });
 export const directionSchema = t.int({ max: 3 });
 export const ghostIdSchema = t.int({ max: MAX_GHOSTS - 1 });
 export const moodSchema = t.enum(['hunting', 'frightened', 'eaten']);
+export const aheadSchema = movesSchema(5);
 export const routeSchema = movesSchema(MAX_MOVES);
 
 const countdown = t.int({ max: 255 });
@@ -37,7 +38,7 @@ const runnerSchema = t.struct({
 const ghostFields = {
   cell: cellSchema,
   /** The moves that are fixed, the one under way first. */
-  ahead: movesSchema(5),
+  ahead: aheadSchema,
   mood: moodSchema,
 };
 
@@ -82,6 +83,7 @@ export interface Ghost {
 export interface Options {
   ghosts: number;
   endless: boolean;
+  brain: 'classic' | 'hunter';
 }
 
 export type ChaseRoom = Room<State, Options, Maze>;
