@@ -1,4 +1,3 @@
-import { BitWriter } from './bits.ts';
 import { CodecError } from './codec-error.ts';
 
 // Node's and the browser's own base64 share no fast interface, and `atob` forgives stray text.
@@ -19,12 +18,22 @@ export function toBase64(bytes: Uint8Array): string {
   return ascii.decode(letters);
 }
 
+/** Takes only what {@link toBase64} gives, so that no two texts stand for the same bytes. */
 export function fromBase64(text: string): Uint8Array {
-  const writer = new BitWriter();
+  const bytes = new Uint8Array(Math.floor((text.length * 3) / 4));
+  let length = 0;
+  let waiting = 0;
+  let waitingBits = 0;
   for (let index = 0; index < text.length; index++) {
     const value = VALUES[text.charCodeAt(index)] ?? -1;
     if (value < 0) throw new CodecError('the text is not base64');
-    writer.bits(value, 6);
+    waiting = (waiting << 6) | value;
+    waitingBits += 6;
+    if (waitingBits < 8) continue;
+    waitingBits -= 8;
+    bytes[length++] = waiting >>> waitingBits;
   }
-  return writer.finish().subarray(0, Math.floor((text.length * 3) / 4));
+  const leftOver = waiting & ((1 << waitingBits) - 1);
+  if (waitingBits === 6 || leftOver !== 0) throw new CodecError('the text is not base64');
+  return bytes;
 }

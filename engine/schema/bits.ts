@@ -47,6 +47,14 @@ export class BitWriter {
     }
   }
 
+  bytes(values: Uint8Array): void {
+    while (this.#length + values.length > this.#bytes.length) this.#grow();
+    for (let index = 0; index < values.length; index++) {
+      this.#waiting = (this.#waiting << 8) | (values[index] ?? 0);
+      this.#bytes[this.#length++] = this.#waiting >>> this.#waitingBits;
+    }
+  }
+
   flag(value: boolean): void {
     this.bits(value ? 1 : 0, 1);
   }
@@ -54,6 +62,7 @@ export class BitWriter {
   /** An exponential Golomb code: 0 takes one bit, 1 and 2 take three, and so on. */
   natural(value: number): void {
     const length = bitLength(value + 1);
+    if (2 * length <= RUN_BITS) return this.bits(value + 1, 2 * length - 1);
     this.bits(0, length - 1);
     this.bits(value + 1, length);
   }
@@ -100,6 +109,16 @@ export class BitReader {
     }
     this.#waitingBits -= count;
     return (this.#waiting >>> this.#waitingBits) & ((1 << count) - 1);
+  }
+
+  bytes(count: number): Uint8Array {
+    if (count * 8 > this.remainingBits) throw new CodecError('the data ends too soon');
+    const values = new Uint8Array(count);
+    for (let index = 0; index < count; index++) {
+      this.#waiting = (this.#waiting << 8) | (this.#bytes[this.#position++] ?? 0);
+      values[index] = this.#waiting >>> this.#waitingBits;
+    }
+    return values;
   }
 
   flag(): boolean {

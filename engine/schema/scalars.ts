@@ -29,7 +29,10 @@ export function scalar<Value>(
 export function bool(): Schema<boolean> {
   return scalar(
     'bool',
-    (writer, value: boolean) => writer.flag(value),
+    (writer, value: boolean) => {
+      if (typeof value !== 'boolean') throw new CodecError('the value is not true or false');
+      writer.flag(value);
+    },
     (reader) => reader.flag(),
   );
 }

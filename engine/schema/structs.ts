@@ -97,8 +97,12 @@ export function union(kinds: Schemas<Fields>): Schema<Tagged<Fields>> {
     },
     writeChange(writer, base, { kind, value }) {
       tag.write(writer, kind);
-      if (kind === base.kind) schemaOf(kind).writeChange(writer, base.value, value);
-      else schemaOf(kind).write(writer, value);
+      try {
+        if (kind === base.kind) schemaOf(kind).writeChange(writer, base.value, value);
+        else schemaOf(kind).write(writer, value);
+      } catch (error) {
+        throw CodecError.within(kind, error);
+      }
     },
     readChange(reader, base) {
       const kind = tag.read(reader);

@@ -1,4 +1,6 @@
-import { bytes, list, map } from './collections.ts';
+import { bytes } from './bytes.ts';
+import { list } from './list.ts';
+import { map } from './map.ts';
 import { bool, enumeration, float, int, string } from './scalars.ts';
 import { optional, struct, union } from './structs.ts';
 
