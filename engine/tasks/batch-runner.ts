@@ -25,26 +25,28 @@ export class BatchRunner {
     this.checkMicroseconds = Math.round(checkHardwareMs(clock) * 1000);
   }
 
-  run(batch: readonly Group[]): BatchReply {
+  /** Starts no task after `endMs`: a group's answers may then stop short of its tasks. */
+  run(batch: readonly Group[], endMs = Infinity): BatchReply {
     const startMs = this.#clock.now();
-    const outcomes = batch.map((group) => this.#outcomeOf(group));
+    const outcomes = batch.map((group) => this.#outcomeOf(group, endMs));
     const isFirst = this.#isFirst;
     this.#isFirst = false;
     const { checkMicroseconds } = this;
     return { outcomes, microseconds: this.#microsecondsSince(startMs), checkMicroseconds, isFirst };
   }
 
-  #outcomeOf(group: Group): Outcome {
+  #outcomeOf(group: Group, endMs: number): Outcome {
     const build = this.#builds.find(({ rules }) => rules.id === group.game);
     if (build?.codeHash !== group.codeHash) return { kind: 'otherCode', value: {} };
     try {
-      return this.#answer(build, group);
+      return this.#answer(build, group, endMs);
     } catch (error) {
       return { kind: 'threw', value: traceOf(error).slice(0, TRACE_LENGTH) };
     }
   }
 
-  #answer(build: GameBuild, { map, kind, seed, briefing: encoded, tasks }: Group): Outcome {
+  #answer(build: GameBuild, group: Group, endMs: number): Outcome {
+    const { map, kind, seed, briefing: encoded, tasks } = group;
     const runner = this.#runnersOf(build, map)[kind];
     const definition = build.rules.tasks?.[kind];
     if (runner === undefined || definition === undefined) {
@@ -56,10 +58,12 @@ export class BatchRunner {
     const schemas = schemasOf(build.rules);
     // A group with no tasks only has its world prepared, and carries no briefing.
     const briefing = tasks.length > 0 ? decode(schemas.briefing, encoded) : undefined;
-    const answers = tasks.map(({ key, input }) => {
+    const answers: Uint8Array[] = [];
+    for (const { key, input } of tasks) {
+      if (endMs < Infinity && this.#clock.now() >= endMs) break;
       const context = { key, briefing, random: new Random(mix(seed, key)) };
-      return schemas.encodeAnswer(runner.run(decode(definition.input, input), context));
-    });
+      answers.push(schemas.encodeAnswer(runner.run(decode(definition.input, input), context)));
+    }
     return { kind: 'answered', value: { answers, microseconds: this.#microsecondsSince(startMs) } };
   }
 

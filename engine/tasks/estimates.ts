@@ -8,6 +8,11 @@ const FIRST_ROUND_TRIP_MS = 15;
 const LEAST_COST_MS = 0.001;
 const PEAK_WINDOW_MS = 1000;
 const MEDIAN_WINDOW = 9;
+const COST_WINDOW_MS = 400;
+const COST_SAMPLES = 32;
+
+/** With fewer samples, a dear one is as likely a step in the load as a pause. */
+const SAMPLES_TO_TRIM = 4;
 
 /** The middle of the last few samples: it follows a step, and ignores a cold start or a pause. */
 class RecentMedian {
@@ -26,36 +31,69 @@ class RecentMedian {
   }
 }
 
+/** What some tasks take together. */
+export interface Work {
+  readonly atMs: number;
+  readonly taskCount: number;
+  readonly workMs: number;
+}
+
+/**
+ * A task's mean cost of late. A mean, since a few dear tasks decide how long a batch takes; and
+ * over a span of time, since batches that have grown long come back too seldom to fill a count.
+ */
+class RecentCost {
+  meanMs = FIRST_COST_MS;
+  #samples: Work[] = [];
+
+  add(sample: Work): void {
+    const recent = this.#samples.filter(({ atMs }) => atMs > sample.atMs - COST_WINDOW_MS);
+    this.#samples = [...recent, sample].slice(-COST_SAMPLES);
+    const dearest = this.#samples.reduce((most, each) =>
+      each.workMs / each.taskCount > most.workMs / most.taskCount ? each : most,
+    );
+    const isTrimmed = this.#samples.length >= SAMPLES_TO_TRIM;
+    const kept = this.#samples.filter((each) => !isTrimmed || each !== dearest);
+    const workMs = kept.reduce((sum, each) => sum + each.workMs, 0);
+    const taskCount = kept.reduce((sum, each) => sum + each.taskCount, 0);
+    this.meanMs = Math.max(LEAST_COST_MS, workMs / taskCount);
+  }
+}
+
 /** What the task manager has learnt. Costs are in the master's milliseconds. */
 export class Estimates {
   readonly roundTripMs = new RecentMedian(FIRST_ROUND_TRIP_MS);
   readonly slaveSpeed = new RecentMedian(1);
   /** By room as well as kind: the same task is dearer on a larger map. */
-  readonly #costs = new WeakMap<TaskSource, Map<string, RecentMedian>>();
-  #recentWork: { atMs: number; workMs: number }[] = [];
+  readonly #costs = new WeakMap<TaskSource, Map<string, RecentCost>>();
+  #recentWork: Work[] = [];
 
   costMs({ source, ask }: Job): number {
-    return this.#costs.get(source)?.get(ask.kind)?.value ?? FIRST_COST_MS;
+    return this.#costs.get(source)?.get(ask.kind)?.meanMs ?? FIRST_COST_MS;
   }
 
   workMs(jobs: readonly Job[]): number {
     return jobs.reduce((sum, job) => sum + this.costMs(job), 0);
   }
 
-  /** Notes what jobs like this one have just cost, each. */
-  learnCost({ source, ask }: Job, costMs: number): void {
-    const kinds = this.#costs.get(source) ?? new Map<string, RecentMedian>();
-    const cost = kinds.get(ask.kind) ?? new RecentMedian(FIRST_COST_MS);
-    cost.add(Math.max(costMs, LEAST_COST_MS));
+  /**
+   * Notes what jobs like this one have just cost. A cold runner's code is not compiled yet, so it
+   * counts only as better than a guess: otherwise each widening would call for the next.
+   */
+  learnCost({ source, ask }: Job, sample: Work, isCold: boolean): void {
+    const kinds = this.#costs.get(source) ?? new Map<string, RecentCost>();
+    if (sample.taskCount === 0 || (isCold && kinds.has(ask.kind))) return;
+    const cost = kinds.get(ask.kind) ?? new RecentCost();
+    cost.add(sample);
     this.#costs.set(source, kinds.set(ask.kind, cost));
   }
 
-  /** Notes a frame's work, and returns the highest of the last second. */
-  peakWorkMs(workMs: number, nowMs: number): number {
+  /** Notes a frame's work, and returns the heaviest of the last second. */
+  peakWork(frame: Work): Work {
     this.#recentWork = this.#recentWork.filter(
-      (earlier) => earlier.atMs > nowMs - PEAK_WINDOW_MS && earlier.workMs > workMs,
+      (earlier) => earlier.atMs > frame.atMs - PEAK_WINDOW_MS && earlier.workMs > frame.workMs,
     );
-    this.#recentWork.push({ atMs: nowMs, workMs });
-    return this.#recentWork[0]?.workMs ?? workMs;
+    this.#recentWork.push(frame);
+    return this.#recentWork[0] ?? frame;
   }
 }

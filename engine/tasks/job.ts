@@ -2,6 +2,9 @@ import { mix } from '../game/random.ts';
 import type { Ask, Task } from '../room/pending-tasks.ts';
 import type { Group } from './batch.ts';
 
+/** A job that slaves have let down this often is not sent again. */
+export const MAX_SETBACKS = 2;
+
 /** A room, as the task manager knows it. */
 export interface TaskSource {
   readonly game: string;
@@ -45,6 +48,12 @@ export function runsOf(jobs: readonly Job[]): Run[] {
 export function groupOf({ game, codeHash, map, seed }: TaskSource, ask: Ask, tasks: Task[]): Group {
   const { kind, briefing, frame } = ask;
   return { game, codeHash, map, kind, briefing, seed: mix(seed, frame), tasks };
+}
+
+export function groupOfRun(run: Run): Group {
+  const [{ source, ask }] = run;
+  const tasks = run.map(({ task }) => task);
+  return groupOf(source, ask, tasks);
 }
 
 /** Deals jobs into `count` batches of even cost: the dearest first, each to the lightest batch. */

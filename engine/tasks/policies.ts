@@ -3,11 +3,17 @@ import type { Load, Policy } from './policy.ts';
 /** A width is kept until the work has fallen this far below what needed it, so it cannot flap. */
 const HYSTERESIS = 1.25;
 
-function elastic({ peakWorkMs, slaveSpeed, frameMs, previousSlaves }: Load): number {
-  const halfFrames = peakWorkMs / slaveSpeed / (frameMs / 2);
-  const fewest = Math.max(1, Math.ceil(halfFrames));
-  const most = Math.max(1, Math.ceil(halfFrames * HYSTERESIS));
-  return Math.min(Math.max(previousSlaves, fewest), most);
+/** The fewest slaves that keep each batch within `batchMs`, given that a task cannot be split. */
+function slavesFor({ peakTaskCount, peakWorkMs, slaveSpeed }: Load, batchMs: number): number {
+  const taskMs = peakWorkMs / peakTaskCount / slaveSpeed;
+  const tasksPerBatch = Math.max(1, Math.floor(batchMs / taskMs));
+  return Math.max(1, Math.ceil(peakTaskCount / tasksPerBatch));
+}
+
+function elastic(load: Load): number {
+  const fewest = slavesFor(load, load.frameMs / 2);
+  const most = slavesFor(load, load.frameMs / 2 / HYSTERESIS);
+  return Math.min(Math.max(load.previousSlaves, fewest), most);
 }
 
 function thrifty(load: Load): number {

@@ -6,6 +6,8 @@ export interface Load {
   readonly workMs: number;
   /** The highest `workMs` of the last second. Deciding by it rides out a frame's ups and downs. */
   readonly peakWorkMs: number;
+  /** The `taskCount` of that same frame. */
+  readonly peakTaskCount: number;
   readonly frameMs: number;
   /** The network check: what an Invoke adds to its tasks' own time. */
   readonly roundTripMs: number;
@@ -17,6 +19,7 @@ export interface Load {
 
 /**
  * Says over how many slaves to spread a frame's tasks; 0 runs them in the master. The task manager
- * uses fewer when there are fewer tasks, or when the account's quota would not bear so many.
+ * uses fewer when there are fewer tasks, or when the account's quota would not bear so many. If
+ * it throws, or gives anything but a number from 0 up, `elastic` decides that frame.
  */
 export type Policy = (load: Load) => number;

@@ -1,0 +1,52 @@
+import type { BatchReply } from './batch.ts';
+import type { Estimates } from './estimates.ts';
+import { isWanted, MAX_SETBACKS, type Run } from './job.ts';
+import type { TaskManagerSetup } from './setup.ts';
+
+type Place = 'TasksOnSlaves' | 'TasksOnMaster';
+
+/** Hands a reply's answers to their tasks and learns from its times, wherever the batch ran. */
+export class ReplyIntake {
+  readonly #setup: TaskManagerSetup;
+  readonly #estimates: Estimates;
+
+  constructor(setup: TaskManagerSetup, estimates: Estimates) {
+    this.#setup = setup;
+    this.#estimates = estimates;
+  }
+
+  /** Returns the time that the tasks took. */
+  accept(runs: readonly Run[], { outcomes, isFirst }: BatchReply, place: Place): number {
+    const speed = place === 'TasksOnSlaves' ? this.#estimates.slaveSpeed.value : 1;
+    const atMs = this.#setup.clock.now();
+    let timeMs = 0;
+    for (const [index, run] of runs.entries()) {
+      const outcome = outcomes[index];
+      const [job] = run;
+      if (outcome?.kind === 'threw' && job.source.isActive()) job.source.fail(outcome.value);
+      // After a deploy the next slave is of the new code too, so asking again only loses frames.
+      if (outcome?.kind === 'otherCode') for (const each of run) each.setbacks = MAX_SETBACKS;
+      if (outcome?.kind !== 'answered') continue;
+      const { answers, microseconds } = outcome.value;
+      this.#setup.metrics.count(place, handOut(run, answers));
+      const workMs = (microseconds / 1000) * speed;
+      this.#estimates.learnCost(job, { atMs, taskCount: answers.length, workMs }, isFirst);
+      timeMs += microseconds / 1000;
+    }
+    if (outcomes.some(({ kind }) => kind === 'answered'))
+      this.#setup.metrics.sample('AiTime', timeMs);
+    return timeMs;
+  }
+}
+
+/** Returns how many of the answers were still wanted. */
+function handOut(run: Run, answers: readonly Uint8Array[]): number {
+  let count = 0;
+  for (const [position, answer] of answers.entries()) {
+    const job = run[position];
+    if (job === undefined || !isWanted(job)) continue;
+    job.task.answer = answer;
+    count++;
+  }
+  return count;
+}

@@ -1,0 +1,94 @@
+import type { BatchReply, Group } from './batch.ts';
+import type { Estimates } from './estimates.ts';
+import { InvokeBudget } from './invoke-budget.ts';
+import { groupOfRun, runsOf, type Job } from './job.ts';
+import type { ReplyIntake } from './reply-intake.ts';
+import type { TaskManagerSetup } from './setup.ts';
+
+interface Flight {
+  readonly jobs: readonly Job[];
+  readonly overdueAtMs: number;
+}
+
+/** Sends batches to slaves, times the Invokes, and keeps track of what has not come back. */
+export class SlavePool {
+  readonly budget: InvokeBudget;
+  readonly #setup: TaskManagerSetup;
+  readonly #estimates: Estimates;
+  readonly #intake: ReplyIntake;
+  readonly #flights = new Set<Flight>();
+  #unanswered: Job[] = [];
+
+  constructor(setup: TaskManagerSetup, estimates: Estimates, intake: ReplyIntake) {
+    this.#setup = setup;
+    this.#estimates = estimates;
+    this.#intake = intake;
+    this.budget = new InvokeBudget(setup.allowance);
+  }
+
+  /** One Invoke for each batch. Resolves when all are back. */
+  async send(batches: readonly (readonly Job[])[], frameMs: number): Promise<void> {
+    const replies = batches.map((jobs) => this.#fly(jobs, batches.length, frameMs));
+    const timesMs = (await Promise.all(replies)).filter((timeMs) => timeMs > 0);
+    if (timesMs.length < 2) return;
+    const meanMs = timesMs.reduce((sum, timeMs) => sum + timeMs) / timesMs.length;
+    this.#setup.metrics.sample('BatchImbalance', (Math.max(...timesMs) / meanMs - 1) * 100);
+  }
+
+  /** Sends a group that no job waits for, if the budget allows. */
+  async warmUp(group: Group): Promise<void> {
+    if (this.budget.available(this.#setup.clock.now()) > 0) await this.#invoke([group], 1);
+  }
+
+  /** Gives back the jobs of failed and overdue batches. A straggler's answer is still taken. */
+  recall(): Job[] {
+    const nowMs = this.#setup.clock.now();
+    for (const flight of this.#flights) if (nowMs >= flight.overdueAtMs) this.#land(flight);
+    const jobs = this.#unanswered;
+    this.#unanswered = [];
+    return jobs;
+  }
+
+  /** Resolves to the time that the tasks took, or 0 if the Invoke failed. */
+  async #fly(jobs: readonly Job[], width: number, frameMs: number): Promise<number> {
+    const { roundTripMs, slaveSpeed } = this.#estimates;
+    const expectedMs = roundTripMs.value + this.#estimates.workMs(jobs) / slaveSpeed.value;
+    // Twice what is expected, so that a batch which is merely large is not sent again.
+    const patienceMs = Math.max(2 * expectedMs, 1.5 * frameMs);
+    const flight = { jobs, overdueAtMs: this.#setup.clock.now() + patienceMs };
+    this.#flights.add(flight);
+    const runs = runsOf(jobs);
+    const reply = await this.#invoke(runs.map(groupOfRun), width);
+    const timeMs = reply ? this.#intake.accept(runs, reply, 'TasksOnSlaves') : 0;
+    this.#land(flight);
+    return timeMs;
+  }
+
+  #land(flight: Flight): void {
+    if (!this.#flights.delete(flight)) return;
+    for (const job of flight.jobs) {
+      if (job.task.answer !== undefined) continue;
+      job.setbacks++;
+      this.#unanswered.push(job);
+    }
+  }
+
+  async #invoke(batch: Group[], width: number): Promise<BatchReply | undefined> {
+    const { invoke, runner, clock, metrics } = this.#setup;
+    const startMs = clock.now();
+    this.budget.start();
+    const reply = await invoke(batch);
+    this.budget.finish();
+    if (reply === 'throttled') {
+      metrics.count('Throttles', 1);
+      this.budget.narrow(width, clock.now());
+    }
+    if (typeof reply === 'string') return undefined;
+    const roundTripMs = Math.max(0, clock.now() - startMs - reply.microseconds / 1000);
+    metrics.sample('InvokeRoundTrip', roundTripMs);
+    if (reply.isFirst) metrics.count('ColdStarts', 1);
+    else this.#estimates.roundTripMs.add(roundTripMs);
+    this.#estimates.slaveSpeed.add((runner.checkMicroseconds + 1) / (reply.checkMicroseconds + 1));
+    return reply;
+  }
+}

@@ -1,0 +1,168 @@
+import { sleep } from '../../../engine/clock.ts';
+import type { MetricName } from '../../../engine/contracts/metrics.ts';
+import { optionsOf, worldOf, type GameBuild } from '../../../engine/game/build.ts';
+import { Match, type Input } from '../../../engine/room/match.ts';
+import { decode, encode } from '../../../engine/schema/codec.ts';
+import { BatchRunner } from '../../../engine/tasks/batch-runner.ts';
+import { batchSchema, type Group } from '../../../engine/tasks/batch.ts';
+import type { TaskSource } from '../../../engine/tasks/job.ts';
+import { policies } from '../../../engine/tasks/policies.ts';
+import { TaskManager, type TaskManagerSetup } from '../../../engine/tasks/task-manager.ts';
+import { VirtualClock } from '../../support/virtual-clock.ts';
+import { choresBuild, type Chores } from './chores.ts';
+
+export const FRAME_MS = 50;
+const CHECK_MICROSECONDS = 999;
+
+export interface Invoke {
+  readonly batch: Group[];
+  readonly taskCount: number;
+  /** How long the slave worked. */
+  workMs: number;
+}
+
+export interface FrameRecord {
+  readonly invokes: Invoke[];
+  /** How long the tasks held the master's thread. */
+  masterMs: number;
+  lateTasks: number;
+}
+
+export class RigRoom implements TaskSource {
+  readonly game;
+  readonly codeHash;
+  readonly map;
+  readonly seed = 7;
+  readonly frameMs = FRAME_MS;
+  readonly match;
+  readonly failures: string[] = [];
+  inputs: Input[] = [{ kind: 'join', seat: 0, actorId: 'actor', nickname: 'Ada' }];
+  hasLeft = false;
+
+  constructor(build: GameBuild, options: Record<string, string>) {
+    this.game = build.rules.id;
+    this.codeHash = build.codeHash;
+    this.map = build.defaultMap;
+    this.match = new Match({
+      game: build.rules,
+      options: optionsOf(build.rules, options),
+      world: worldOf(build, this.map),
+      seed: this.seed,
+    });
+  }
+
+  isActive() {
+    return !this.hasLeft && this.failures.length === 0;
+  }
+
+  fail(trace: string) {
+    this.failures.push(trace);
+  }
+}
+
+/** The real task manager, rooms and batch runner, on a virtual clock with modelled slaves. */
+export class Rig {
+  readonly clock = new VirtualClock(0);
+  readonly manager;
+  readonly frames: FrameRecord[] = [];
+  readonly counts: Partial<Record<MetricName, number>> = {};
+  readonly samples: Partial<Record<MetricName, number[]>> = {};
+  /** How the slaves behave. A test may change it at any time. */
+  readonly slaves = {
+    speed: 1,
+    roundTripMs: (): number => 10,
+    fault: (): 'failed' | 'throttled' | undefined => undefined,
+  };
+  inFlight = 0;
+  peakInFlight = 0;
+  readonly #rooms: RigRoom[] = [];
+  readonly #masterBuilds: GameBuild[] = [];
+  readonly #slaveBuilds: GameBuild[] = [];
+  readonly #slaveClock = new VirtualClock(0);
+  readonly #slaveRunner = new BatchRunner(this.#slaveBuilds, this.#slaveClock);
+  #frame: FrameRecord = { invokes: [], masterMs: 0, lateTasks: 0 };
+
+  constructor(setup: Partial<TaskManagerSetup> = {}) {
+    const runner = new BatchRunner(this.#masterBuilds, this.clock);
+    this.manager = new TaskManager({
+      policy: policies.elastic,
+      invoke: (batch) => this.#invoke(batch),
+      runner: Object.assign(runner, { checkMicroseconds: CHECK_MICROSECONDS }),
+      allowance: { invokesPerSecond: 10_000, concurrentInvokes: 1000 },
+      clock: this.clock,
+      metrics: {
+        count: (name, amount) => (this.counts[name] = (this.counts[name] ?? 0) + amount),
+        sample: (name, value) => (this.samples[name] ??= []).push(value),
+      },
+      ...setup,
+    });
+  }
+
+  addRoom(build: GameBuild, options = {}, slaveBuild = build) {
+    const room = new RigRoom(build, options);
+    this.#masterBuilds.push(build);
+    this.#slaveBuilds.push(slaveBuild);
+    this.#rooms.push(room);
+    return room;
+  }
+
+  /** A room whose tasks take what `chores` says, which a test may change as it goes. */
+  addChores(chores: Chores, onSlaves: Partial<GameBuild> = {}) {
+    const id = `chores-${this.#rooms.length}`;
+    const here = choresBuild(id, chores, (costMs) => this.clock.spend(costMs));
+    const there = choresBuild(id, chores, (costMs) =>
+      this.#slaveClock.spend(costMs / this.slaves.speed),
+    );
+    return this.addRoom(here, {}, { ...there, ...onSlaves });
+  }
+
+  /** Returns the frames that were played. */
+  async play(durationMs: number) {
+    const first = this.frames.length;
+    for (let playedMs = 0; playedMs < durationMs; playedMs += FRAME_MS) {
+      this.#runFrame();
+      await this.clock.advance(Math.max(0, FRAME_MS - this.#frame.masterMs));
+    }
+    return this.frames.slice(first);
+  }
+
+  #runFrame() {
+    const startMs = this.clock.now();
+    this.#frame = { invokes: [], masterMs: 0, lateTasks: 0 };
+    this.frames.push(this.#frame);
+    for (const room of this.#rooms.filter((each) => each.isActive())) {
+      this.#frame.lateTasks += room.match.step(room.inputs.splice(0)).lateTasks;
+      this.manager.submit(room, room.match.think());
+    }
+    void this.manager.dispatch();
+    this.#frame.masterMs = this.clock.now() - startMs;
+  }
+
+  async #invoke(batch: Group[]) {
+    const invoke = { batch, taskCount: batch.flatMap(({ tasks }) => tasks).length, workMs: 0 };
+    this.#frame.invokes.push(invoke);
+    this.peakInFlight = Math.max(this.peakInFlight, ++this.inFlight);
+    const reply = this.slaves.fault() ?? {
+      ...this.#slaveRunner.run(decode(batchSchema, encode(batchSchema, batch))),
+      checkMicroseconds: (CHECK_MICROSECONDS + 1) / this.slaves.speed - 1,
+    };
+    if (typeof reply !== 'string') invoke.workMs = reply.microseconds / 1000;
+    await sleep(this.clock, this.slaves.roundTripMs() + invoke.workMs);
+    this.inFlight--;
+    return reply;
+  }
+}
+
+/** The distinct numbers of Invokes in the frames that sent any, in order of first appearance. */
+export function widthsOf(frames: readonly FrameRecord[]) {
+  return [...new Set(frames.map(({ invokes }) => invokes.length))].filter((width) => width > 0);
+}
+
+export const invokesOf = (frames: readonly FrameRecord[]) =>
+  frames.flatMap(({ invokes }) => invokes);
+
+export const lateTasksOf = (frames: readonly FrameRecord[]) =>
+  frames.reduce((sum, { lateTasks }) => sum + lateTasks, 0);
+
+export const longestMasterMs = (frames: readonly FrameRecord[]) =>
+  Math.max(...frames.map(({ masterMs }) => masterMs));
