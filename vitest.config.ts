@@ -3,6 +3,9 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    globalSetup: ['test/support/require-browser.ts'],
+    // Most of the slow tests wait on a match in real time, and leave the cores idle.
+    maxWorkers: 3,
     // Generous, since no test measures time: they wait for conditions or own the clock.
     testTimeout: 60_000,
     hookTimeout: 90_000,
@@ -12,6 +15,7 @@ export default defineConfig({
       AWS_SECRET_ACCESS_KEY: 'test',
       AWS_REGION: 'us-east-1',
       AWS_EC2_METADATA_DISABLED: 'true',
+      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
       AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
     },
   },

@@ -3,7 +3,7 @@ import { removeBuildFolder } from '../infra/bundling/build-folder.ts';
 import { bundleProject, type Bundle } from '../infra/bundling/bundle.ts';
 import { loadProject, type Project, type ProjectOptions } from '../infra/project.ts';
 import type { DeploymentProps } from '../infra/stack/props.ts';
-import type { Emulator, EmulatorOptions } from '../local-emulator/index.ts';
+import type { AssemblyLocation, Emulator, EmulatorOptions } from '../local-emulator/index.ts';
 import { editTemplateFile, type Template } from './template-file.ts';
 
 /** Lambda's usual concurrency quota, which the emulated account has unless it is a new one. */
@@ -23,6 +23,8 @@ export interface LocalPlatformOptions
 export interface LocalPlatform {
   readonly emulator: Emulator;
   readonly project: Project;
+  /** The synthesized stack that the emulator runs. */
+  readonly assembly: AssemblyLocation;
   /** Stops the emulator and deletes the build. Safe to repeat. */
   stop(): Promise<void>;
 }
@@ -32,17 +34,20 @@ export async function startLocalPlatform(options: LocalPlatformOptions): Promise
   const project = await loadProject(options);
   const bundle = await bundleProject(project);
   try {
-    const emulator = await emulate(bundle, options);
+    const { emulator, assembly } = await emulate(bundle, options);
     const stop = (): Promise<void> =>
       emulator.stop().finally(() => removeBuildFolder(bundle.directory));
-    return { emulator, project, stop };
+    return { emulator, project, assembly, stop };
   } catch (error) {
     removeBuildFolder(bundle.directory);
     throw error;
   }
 }
 
-async function emulate(bundle: Bundle, options: LocalPlatformOptions): Promise<Emulator> {
+async function emulate(
+  bundle: Bundle,
+  options: LocalPlatformOptions,
+): Promise<Pick<LocalPlatform, 'emulator' | 'assembly'>> {
   const [{ synthesizeQuickly }, { startEmulator }] = await Promise.all([
     import('../infra/synthesize.ts'),
     import('../local-emulator/index.ts'),
@@ -54,5 +59,5 @@ async function emulate(bundle: Bundle, options: LocalPlatformOptions): Promise<E
     ...options.props,
   });
   if (options.editTemplate) editTemplateFile(templateFile, options.editTemplate);
-  return startEmulator({ ...options, ...assembly });
+  return { emulator: await startEmulator({ ...options, ...assembly }), assembly };
 }

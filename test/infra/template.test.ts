@@ -77,7 +77,7 @@ describe('the functions', () => {
     const stack = synthesize();
     const logs = (id: string) =>
       ['CreateLogStream', 'PutLogEvents'].map((action) => `logs:${action} <${id}Logs.Arn>`);
-    const table = ['GetItem', 'PutItem', 'UpdateItem', 'Query'].map(
+    const table = ['GetItem', 'UpdateItem', 'Query'].map(
       (action) => `dynamodb:${action} <Table.Arn>`,
     );
     const play = [

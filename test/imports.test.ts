@@ -1,0 +1,90 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { ROOT } from './support/platform.ts';
+
+const PLATFORM = ['engine', 'functions', 'web-client', 'infra', 'local-emulator', 'cli'];
+
+/** The other folders that each may import. */
+const ALLOWED: Record<string, string[]> = {
+  engine: [],
+  functions: ['engine'],
+  'web-client': ['engine'],
+  infra: ['engine'],
+  'local-emulator': [],
+  cli: PLATFORM,
+};
+
+const sources = (folder: string) =>
+  execFileSync('git', ['ls-files', '-co', '--exclude-standard', folder], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  })
+    .split('\n')
+    .filter((file) => /\.(tsx?|js)$/.test(file) && existsSync(ROOT + file))
+    .map((file) => ({ file, text: readFileSync(ROOT + file, 'utf8') }));
+
+/** What a file imports: a package's name, or a path from the root. */
+function importsOf(file: string, text: string) {
+  const matches = text.matchAll(
+    /^(?:import |export |\} )(?:[^'\n]*from )?'([^']+)';|\bimport\('([^']+)'\)/gm,
+  );
+  return [...matches]
+    .map((match) => match[1] ?? match[2] ?? '')
+    .map((name) => (name.startsWith('.') ? `/${posix.join(posix.dirname(file), name)}` : name));
+}
+
+function isAllowed(file: string, imported: string) {
+  const [folder = '', game] = file.split('/');
+  if (folder === 'games' || file.startsWith('test/projects/')) {
+    const home = folder === 'games' ? `/games/${game}/` : '/test/projects/';
+    const isDrawing = (path: string) => /\/draw(\.ts|\/)/.test(path);
+    if (isDrawing(imported) || imported === 'ghostloop/client') return isDrawing(file);
+    if (/\/ai(\.ts|\/)/.test(imported)) return /\/ai(\.ts|\/)/.test(file);
+    return (
+      imported.startsWith(home) || imported === 'ghostloop' || imported === 'ghostloop/pathfinding'
+    );
+  }
+  if (imported.startsWith('/'))
+    return [folder, ...(ALLOWED[folder] ?? [])].includes(imported.split('/')[1] ?? '');
+  if (folder === 'engine') return imported === 'valibot';
+  if (folder === 'web-client') return !/^(node:|@aws|aws-|ghostloop)/.test(imported);
+  return (
+    !imported.startsWith('ghostloop') &&
+    !(file.startsWith('functions/host/') && imported.startsWith('@aws'))
+  );
+}
+
+describe('the folders', () => {
+  it.each([...PLATFORM, 'games', 'test/projects'])('%s imports only what it may', (folder) => {
+    const imports = sources(folder).flatMap(({ file, text }) =>
+      importsOf(file, text).map((name) => ({ file, name })),
+    );
+    expect(imports.length).toBeGreaterThan(3);
+    expect(imports.filter(({ file, name }) => !isAllowed(file, name))).toEqual([]);
+  });
+
+  it.each([
+    ['engine/a.ts', "import x from 'node:fs';"],
+    ['engine/a/b.ts', "import {\n  x,\n} from '../../functions/c.ts';"],
+    ['local-emulator/a.ts', "export * from '../engine/index.ts';"],
+    ['games/a/rules.ts', "import { play } from 'ghostloop/client';"],
+    ['games/a/draw.ts', "const ai = await import('./ai.ts');"],
+    ['games/a/ai.ts', "import { t } from '../../engine/schema/t.ts';"],
+  ])('the check refuses %s with %s', (file, text) => {
+    expect(importsOf(file, text).map((name) => isAllowed(file, name))).toEqual([false]);
+  });
+
+  it('no platform file names a game', () => {
+    const naming = PLATFORM.flatMap(sources).filter(({ text }) => /\bchase\b/i.test(text));
+    expect(naming.map(({ file }) => file)).toEqual([]);
+  });
+
+  it('the engine uses no global of Node or of the DOM', () => {
+    const using = sources('engine').filter(({ text }) =>
+      /\b(process\.|Buffer\b|document\.|window\.)/.test(text),
+    );
+    expect(using.map(({ file }) => file)).toEqual([]);
+  });
+});

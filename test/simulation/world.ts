@@ -1,0 +1,225 @@
+import { capacityOf } from '../../engine/contracts/capacity.ts';
+import type { MetricName } from '../../engine/contracts/metrics.ts';
+import { chooseSettings, optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
+import { Random } from '../../engine/game/random.ts';
+import { BatchRunner } from '../../engine/tasks/batch-runner.ts';
+import { policies } from '../../engine/tasks/policies.ts';
+import type { Cloud, MasterStart } from '../../functions/host/cloud.ts';
+import { Gateway } from '../../functions/host/gateway.ts';
+import { runMaster } from '../../functions/host/run-master.ts';
+import { ApiError } from '../../functions/services/api-error.ts';
+import { Lobby } from '../../functions/services/lobby.ts';
+import { storeOn } from '../../functions/store/store.ts';
+import type { Table } from '../../functions/store/table.ts';
+import { PlatformError } from '../../web-client/sdk/index.ts';
+import { RemoteMatch } from '../../web-client/sdk/match.ts';
+import { VirtualClock } from '../support/virtual-clock.ts';
+import { MemoryTable } from './memory-table.ts';
+import { Process } from './process.ts';
+import { SimulatedSocket } from './sockets.ts';
+import { Weather } from './weather.ts';
+
+/** Lambda runs a crashed invocation again after a minute, and once more after two. */
+const RETRY_DELAYS_MS = [60_000, 120_000];
+
+export interface WorldSetup {
+  seed?: number;
+  builds: readonly GameBuild[];
+  lambdaConcurrency?: number;
+  roomsPerMaster?: number;
+  termMs?: number;
+  /** Stands between the platform and the table, to watch it or to break a rule. */
+  wrapTable?: (table: Table, process: Process) => Table;
+  onPost?: (text: string, socket: SimulatedSocket | undefined, process: Process) => void;
+}
+
+export interface RunningMaster {
+  readonly process: Process;
+  readonly start: MasterStart;
+  kill(): void;
+}
+
+/** A page of a player's browser. */
+export interface Page {
+  readonly roomId: string;
+  readonly userId: string;
+  readonly match: RemoteMatch;
+  readonly process: Process;
+  readonly sockets: SimulatedSocket[];
+  /** Ends the page at once, as a reload does. Its socket is closed unless it is to `vanish`. */
+  close(how?: 'vanish'): void;
+}
+
+/** The real gateway, lobby, master and client SDK, on a virtual clock and a network that is a seed. */
+export class World {
+  readonly clock = new VirtualClock();
+  readonly table = new MemoryTable();
+  /** For a test's own reads and writes, which take no time and never fail. */
+  readonly store = storeOn(this.table);
+  readonly random: Random;
+  readonly weather: Weather;
+  readonly masters = new Set<RunningMaster>();
+  readonly starts: MasterStart[] = [];
+  readonly errors: string[] = [];
+  readonly totals = new Map<MetricName, number>();
+  /** For each Invoke of a slave, how many groups of tasks it carried. */
+  readonly batchGroups: number[] = [];
+  readonly #setup: WorldSetup;
+  readonly #sockets = new Map<string, SimulatedSocket>();
+  readonly #gateways: Gateway[];
+  readonly #runner: BatchRunner;
+  #pageCount = 0;
+
+  constructor(setup: WorldSetup) {
+    this.#setup = setup;
+    this.random = new Random(setup.seed ?? 1);
+    this.weather = new Weather(this.random, this.clock);
+    this.#runner = new BatchRunner(setup.builds, this.clock);
+    this.#gateways = [0, 1].map(() => new Gateway(this.#cloudOf(this.#spawn())));
+  }
+
+  gateway() {
+    return this.random.pick(this.#gateways);
+  }
+
+  /** With an id of the test's choosing, since a random one would not follow from the seed. */
+  async createRoom(id: string, options: Record<string, string> = {}, build = this.#buildOf()) {
+    const room = { ...chooseSettings(build, options), id, seed: this.random.below(2 ** 32) };
+    await this.store.rooms.create(
+      { ...room, seatCount: build.rules.players.max },
+      this.clock.now(),
+    );
+  }
+
+  /** Takes a seat, or the user's own again, and starts to connect. */
+  async openPage(roomId: string, userId: string): Promise<Page> {
+    const { builds } = this.#setup;
+    const grant = await new Lobby(this.store, this.clock, builds).join(userId, roomId);
+    const build = this.#buildOf(grant.game);
+    const process = this.#spawn();
+    const api = this.#spawn();
+    const lobby = new Lobby(storeOn(api.reach(this.table)), api, builds);
+    const sockets: SimulatedSocket[] = [];
+    const seating = {
+      ...grant,
+      options: optionsOf(build.rules, grant.options),
+      world: worldOf(build, grant.map),
+    };
+    const match = new RemoteMatch(build.rules, seating, {
+      socketUrl: 'ws://127.0.0.1/',
+      codeHash: build.codeHash,
+      stream: `page-${++this.#pageCount}`,
+      clock: process,
+      ticket: () =>
+        process.call('api', 40, () => lobby.issueTicket(userId, roomId)).catch(asPlatformError),
+      openSocket: (url) => {
+        const socket = new SimulatedSocket(this, process, `${roomId}/${this.#sockets.size}=`, url);
+        this.#sockets.set(socket.id, socket);
+        sockets.push(socket);
+        return socket;
+      },
+    });
+    const close = (how?: 'vanish') => {
+      process.isAlive = false;
+      if (how === 'vanish') sockets.at(-1)?.cut();
+      else sockets.at(-1)?.close();
+    };
+    return { roomId, userId, match, process, sockets, close };
+  }
+
+  /** Lets the code that is running now take some time. */
+  burn(durationMs: number) {
+    this.clock.spend(durationMs);
+    if (Process.current) Process.current.busyMs += durationMs;
+  }
+
+  #buildOf(game?: string) {
+    const build = this.#setup.builds.find(({ rules }) => game === undefined || rules.id === game);
+    if (build === undefined) throw new Error(`No build of ${game}.`);
+    return build;
+  }
+
+  #spawn() {
+    return new Process(this.clock, this.weather);
+  }
+
+  #cloudOf(process: Process): Cloud {
+    const { wrapTable, onPost, lambdaConcurrency = 1000, roomsPerMaster = 10 } = this.#setup;
+    return {
+      clock: process,
+      store: storeOn(process.reach(wrapTable?.(this.table, process) ?? this.table)),
+      poster: {
+        post: (id, text) => {
+          const socket = this.#sockets.get(id);
+          onPost?.(text, socket, process);
+          return process.call('gateway', 20, async () => {
+            if (!socket?.isOpenAtGateway) return 'gone';
+            socket.post(text);
+            return 'sent';
+          });
+        },
+        hangUp: (id) => process.call('gateway', 20, async () => this.#sockets.get(id)?.hangUp()),
+      },
+      log: {
+        warn() {},
+        error: (message, details) => this.errors.push(`${message} ${JSON.stringify(details)}`),
+      },
+      capacity: capacityOf(lambdaConcurrency),
+      roomsPerMaster,
+      startMaster: (start) => process.call('lambda', 20, async () => this.#queue(start)),
+    };
+  }
+
+  #queue(start: MasterStart) {
+    const { weather } = this;
+    for (let copies = weather.strikes('duplicate') ? 2 : 1; copies > 0; copies--) {
+      const delayMs = weather.strikes('tardy')
+        ? 60_000
+        : weather.legMs('lambda', 75) + weather.upTo(400);
+      this.clock.after(delayMs, () => this.#run(start, 0));
+    }
+  }
+
+  #run(start: MasterStart, retries: number) {
+    const { builds, termMs = 900_000 } = this.#setup;
+    const process = this.#spawn();
+    const end = () => {
+      process.isAlive = false;
+      return this.masters.delete(master);
+    };
+    const kill = () => {
+      const delayMs = RETRY_DELAYS_MS[retries];
+      if (end() && delayMs) this.clock.after(delayMs, () => this.#run(start, retries + 1));
+    };
+    const master = { process, start, kill };
+    this.masters.add(master);
+    this.starts.push(start);
+    this.clock.after(termMs, kill);
+    const setup = {
+      cloud: this.#cloudOf(process),
+      builds,
+      policy: policies.elastic,
+      runner: this.#runner,
+      metrics: {
+        count: (name: MetricName, amount: number) =>
+          void this.totals.set(name, (this.totals.get(name) ?? 0) + amount),
+        sample() {},
+      },
+      invokeSlave: (batch: Parameters<BatchRunner['run']>[0]) => {
+        this.batchGroups.push(batch.length);
+        return process.call('lambda', 20, async () => this.#runner.run(batch));
+      },
+    };
+    runMaster(setup, start, {
+      endsAtMs: this.clock.now() + termMs,
+      busyMs: () => process.busyMs,
+    }).then(end, (error: unknown) => {
+      this.errors.push(`A master crashed: ${String(error)}`);
+      kill();
+    });
+  }
+}
+
+function asPlatformError(error: unknown): never {
+  throw new PlatformError(error instanceof ApiError ? error.code : 'unreachable', String(error));
+}

@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
+import { expect, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { clientGameOf, playLoad, type LoadPlan } from '../../cli/load/play-load.ts';
+import { startLocalPlatform, type LocalPlatformOptions } from '../../cli/local-platform.ts';
+import { toItem } from '../../functions/aws/dynamo-expressions.ts';
+import { controlClient } from '../../local-emulator/index.ts';
+import { ApiClient, fetchAddresses, play, type PlayOptions } from '../../web-client/sdk/index.ts';
+
+const fromRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+export const ROOT = fromRoot('');
+export const TAG = fromRoot('test/projects/tag');
+
+/** A public map, if the folder of them lies beside the checkout. */
+export function publicMap(name: string) {
+  const path = fromRoot(`../shared/maps/${name}`);
+  if (existsSync(path)) return path;
+  console.warn(`SKIPPED: the tests on the public map ${name}, which is not beside the checkout.`);
+  return undefined;
+}
+
+/** The whole stack on the emulator, with what a test needs to play on it. */
+export async function startPlatform(options: Partial<LocalPlatformOptions> = {}) {
+  const problems: string[] = [];
+  const platform = await startLocalPlatform({
+    directory: ROOT,
+    onLog: ({ level, line }) => (level === 'warn' || level === 'error') && problems.push(line),
+    ...options,
+  });
+  const { emulator, project } = platform;
+  const [game] = project.games;
+  if (game === undefined) throw new Error('The project has no game.');
+  const addresses = await fetchAddresses(emulator.url);
+  const openSocket = (url: string) => new WebSocket(url);
+  const connect = (api: ApiClient, how: PlayOptions = {}) =>
+    play(api, clientGameOf(game), { openSocket, ...how });
+  return {
+    ...platform,
+    game,
+    addresses,
+    problems,
+    connect,
+
+    /** A new guest, in quick play, once the first view has come. */
+    async join(how: PlayOptions = {}, api = new ApiClient(addresses)) {
+      const match = await connect(api, how);
+      await vi.waitFor(() => expect(match.status).toEqual({ name: 'playing' }), 30_000);
+      return match;
+    },
+
+    load: (plan: Partial<LoadPlan>) =>
+      playLoad(
+        { game, rooms: 1, players: 1, options: {}, seconds: 2, ...plan },
+        { url: emulator.url, control: controlClient(emulator.controlUrl) },
+      ),
+
+    async storedItems() {
+      const { awsUrl: endpoint, region, credentials, tableNames } = emulator;
+      const client = new DynamoDBClient({ endpoint, region, credentials: { ...credentials } });
+      const { Items = [] } = await client.send(new ScanCommand({ TableName: tableNames[0] }));
+      client.destroy();
+      return Items.map(toItem);
+    },
+  };
+}
+
+export type TestPlatform = Awaited<ReturnType<typeof startPlatform>>;
