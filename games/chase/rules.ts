@@ -1,5 +1,6 @@
 import { defineGame, option, t } from 'ghostloop';
 import { advance, turn } from './rules/board.ts';
+import { fleeingTurn } from './rules/fleeing.ts';
 import { buildMaze } from './rules/maze.ts';
 import { hunterSchema } from './rules/pack.ts';
 import {
@@ -75,9 +76,8 @@ export default defineGame({
     options.endless ? undefined : state.runners.get(seat)?.score,
   predict: ({ view, world }) => advance(view, world),
 
-  script({ view, world, seat }, random) {
-    const cell = view.runners.get(seat)?.cell;
-    if (cell === undefined) return undefined;
-    return { name: 'turn', args: { to: random.pick(world.floor.exits(cell)) } };
+  script(scene, random) {
+    const to = fleeingTurn(scene, random);
+    return to === undefined ? undefined : { name: 'turn', args: { to } };
   },
 });

@@ -1,6 +1,6 @@
 import { frighten, moveGhosts, setMood } from './ghosts.ts';
 import type { Maze } from './maze.ts';
-import { FORGIVEN_FRAMES, isInPlay, run, runBack } from './runners.ts';
+import { forgivableFrames, isInPlay, run, runBack } from './runners.ts';
 import type { Board, Runner } from './state.ts';
 
 export const FRIGHT_FRAMES = 140;
@@ -28,12 +28,12 @@ export function turn(board: Board, maze: Maze, seat: number, to: number, lateFra
   if (runner === undefined) return;
   runner.wish = to;
   if (board.readyFrames > 0 || !isInPlay(runner)) return;
-  const frames = Math.min(lateFrames, FORGIVEN_FRAMES);
+  const frames = Math.min(lateFrames, forgivableFrames(runner));
   for (let frame = 0; frame < frames; frame++) runBack(runner, maze.floor);
   for (let frame = 0; frame < frames; frame++) runAndEat(board, maze, runner);
 }
 
-export function isEaten({ eaten }: Board, pellet: number): boolean {
+export function isEaten({ eaten }: Pick<Board, 'eaten'>, pellet: number): boolean {
   return (((eaten[pellet >> 3] ?? 0) >> (pellet & 7)) & 1) === 1;
 }
 
@@ -46,6 +46,8 @@ function runAndEat(board: Board, maze: Maze, runner: Runner): void {
   runner.score += isPower ? POWER_POINTS : PELLET_POINTS;
   if (!isPower) return;
   board.frightFrames = FRIGHT_FRAMES;
+  // Only the master's board keeps this count.
+  if ('ghostsEaten' in board) board.ghostsEaten = 0;
   frighten(board, maze);
 }
 

@@ -5,7 +5,7 @@ import { Forecast } from './forecast.ts';
 import { MEETING_FRAMES } from './ghosts.ts';
 import type { Maze } from './maze.ts';
 import { STEPS_PER_TILE } from './runners.ts';
-import type { Board, ChaseScene, Runner } from './state.ts';
+import type { Board, ChaseScene, Mood, Runner } from './state.ts';
 
 /** A way is safe if the runner could go this far along it, whatever the ghosts then chose. */
 const SAFE_MOVES = 14;
@@ -51,7 +51,7 @@ function meritOf(prospect: Prospect, random: Random): number {
 function dangerTo(runner: Runner, view: Board, maze: Maze): IsDeadly {
   const firstFrame = (STEPS_PER_TILE - runner.steps) % STEPS_PER_TILE;
   const horizonFrames = LOOK_MOVES * STEPS_PER_TILE;
-  const forecastOf = (mood: string): Forecast => {
+  const forecastOf = (mood: Mood): Forecast => {
     const ghosts = [...view.ghosts].filter(([, ghost]) => ghost.mood === mood);
     return new Forecast(view, maze, ghosts, horizonFrames);
   };

@@ -6,6 +6,7 @@ import {
   aheadSchema,
   cellSchema,
   directionSchema,
+  eatenSchema,
   ghostIdSchema,
   TILE,
   type Ghost,
@@ -22,9 +23,10 @@ export const hunterSchema = t.struct({
   progress: t.int({ max: TILE - 1 }),
 });
 
-/** What hunters know of each other: for each runner, the few that are nearest to it. */
+/** What hunters know: the pellets that are left, and for each runner the few hunters nearest to it. */
 export const packSchema = t.struct({
   speed: t.int({ max: TILE }),
+  eaten: eatenSchema,
   quarries: t.list(
     t.struct({
       cell: cellSchema,
@@ -49,7 +51,7 @@ export function packOf(state: State, maze: Maze): Pack {
     steps,
     hunters: nearestHunters(state, maze, cell),
   }));
-  return { speed: speedOf(state), quarries };
+  return { speed: speedOf(state), eaten: state.eaten, quarries };
 }
 
 function nearestHunters(state: State, maze: Maze, cell: number): Hunter[] {

@@ -1,4 +1,5 @@
 import { t, type Infer } from 'ghostloop';
+import { opposite } from 'ghostloop/pathfinding';
 import { progressOf, speedOf, tipOf } from './ghosts.ts';
 import type { Maze } from './maze.ts';
 import { countOf, moveAt, NO_MOVES, withoutFirst, type Moves } from './moves.ts';
@@ -100,14 +101,16 @@ export function routeLeft(
   { from, mood, route }: Plan,
 ): Moves | undefined {
   if (mood !== ghost.mood) return undefined;
-  const tip = tipOf(maze, ghost).cell;
+  const tip = tipOf(maze, ghost);
   let cell = from;
   let left = route;
-  while (cell !== tip && left !== NO_MOVES) {
+  while (cell !== tip.cell && left !== NO_MOVES) {
     cell = maze.haunt.neighbor(cell, moveAt(left, 0));
     left = withoutFirst(left);
   }
-  return cell === tip ? left : undefined;
+  // A ghost that has reached the plan's path from the far side must not be turned back by it.
+  const isHeadOn = left !== route && left !== NO_MOVES && moveAt(left, 0) === opposite(tip.heading);
+  return cell === tip.cell && !isHeadOn ? left : undefined;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { FRIGHT_FRAMES, isEaten } from './board.ts';
+import { isEaten } from './board.ts';
 import { newGhost, setMood } from './ghosts.ts';
 import type { Maze } from './maze.ts';
 import { gapBetween, placeOfGhost, placeOfRunner } from './places.ts';
@@ -34,7 +34,6 @@ export function judge(room: ChaseRoom): void {
   for (const [seat, runner] of state.runners) runner.isAway = !room.seats.get(seat)?.isConnected;
   if (state.readyFrames > 0) return;
   state.levelFrames++;
-  if (state.frightFrames >= FRIGHT_FRAMES - 1) state.ghostsEaten = 0;
   for (const [seat, runner] of state.runners) {
     if (isInPlay(runner)) meetGhosts(room, runner);
     else recover(world, seat, runner);

@@ -46,7 +46,12 @@ export function run(runner: Runner, floor: Grid): boolean {
   return direction !== undefined && runner.steps === 0;
 }
 
-/** Takes back the last frame's move. Good for {@link FORGIVEN_FRAMES} calls in a row. */
+/** How many frames can be taken back: none from before the runner entered the maze. */
+export function forgivableFrames({ shieldFrames }: Runner): number {
+  return Math.min(FORGIVEN_FRAMES, SHIELD_FRAMES - shieldFrames);
+}
+
+/** Takes back the last frame's move. Good for {@link forgivableFrames} calls in a row. */
 export function runBack(runner: Runner, floor: Grid): void {
   if (runner.trail & MOVED) step(runner, floor, opposite(runner.trail & 3));
   runner.trail >>= TRAIL_BITS;

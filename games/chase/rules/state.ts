@@ -15,6 +15,9 @@ export const moodSchema = t.enum(['hunting', 'frightened', 'eaten']);
 export const aheadSchema = movesSchema(5);
 export const routeSchema = movesSchema(MAX_MOVES);
 
+/** A bit for each of the maze's pellets. */
+export const eatenSchema = t.bytes({ maxLength: MAX_PELLETS / 8 });
+
 const countdown = t.int({ max: 255 });
 
 const runnerSchema = t.struct({
@@ -49,8 +52,7 @@ const boardFields = {
   frightFrames: countdown,
   /** How far into a tile the pack has travelled. Each ghost adds an offset of its own. */
   travel: t.int({ max: TILE - 1 }),
-  /** A bit for each of the maze's pellets. */
-  eaten: t.bytes({ maxLength: MAX_PELLETS / 8 }),
+  eaten: eatenSchema,
   runners: t.map(runnerSchema),
 };
 
