@@ -1,6 +1,6 @@
 import type { PolicyName } from '../engine/tasks/policies.ts';
 import { removeBuildFolder } from '../infra/bundling/build-folder.ts';
-import { bundleProject, type Bundle } from '../infra/bundling/bundle.ts';
+import { bundleProject } from '../infra/bundling/bundle.ts';
 import { loadProject, type Project, type ProjectOptions } from '../infra/project.ts';
 import type { DeploymentProps } from '../infra/stack/props.ts';
 import type { AssemblyLocation, Emulator, EmulatorOptions } from '../local-emulator/index.ts';
@@ -9,49 +9,74 @@ import { editTemplateFile, type Template } from './template-file.ts';
 /** Lambda's usual concurrency quota, which the emulated account has unless it is a new one. */
 const ACCOUNT_CONCURRENCY = 1000;
 
-/** A project to run, and any of the emulator's own options (port, data folder, cloud, log…). */
-export interface LocalPlatformOptions
-  extends ProjectOptions, Omit<EmulatorOptions, 'assemblyDirectory' | 'stackName'> {
+/** What a stack is made from. */
+export interface BuildOptions extends ProjectOptions {
   /** A built-in policy in place of the config's. */
   readonly policy?: PolicyName | undefined;
   /** Overrides of the construct's props. */
-  readonly props?: DeploymentProps;
+  readonly props?: DeploymentProps | undefined;
   /** Changes the template before the emulator reads it, to see what a mistake in it would do. */
-  readonly editTemplate?: (template: Template) => void;
+  readonly editTemplate?: ((template: Template) => void) | undefined;
 }
+
+/** A project to run, and any of the emulator's own options (port, data folder, cloud, log…). */
+export interface LocalPlatformOptions
+  extends BuildOptions, Omit<EmulatorOptions, 'assemblyDirectory' | 'stackName'> {}
 
 export interface LocalPlatform {
   readonly emulator: Emulator;
+  /** As last deployed. */
   readonly project: Project;
   /** The synthesized stack that the emulator runs. */
   readonly assembly: AssemblyLocation;
-  /** Stops the emulator and deletes the build. Safe to repeat. */
+  /**
+   * Builds again from the first options and these changes to them, and deploys to the running
+   * emulator. Node imports a file once, so give changed rules a `directory` of their own.
+   */
+  redeploy(changes?: Partial<BuildOptions>): Promise<Project>;
+  /** Stops the emulator and deletes the builds. Safe to repeat. */
   stop(): Promise<void>;
 }
 
+type Build = Pick<LocalPlatform, 'project' | 'assembly'>;
+
 /** Bundles a project, synthesizes its stack and runs that on the emulator. */
 export async function startLocalPlatform(options: LocalPlatformOptions): Promise<LocalPlatform> {
-  const project = await loadProject(options);
-  const bundle = await bundleProject(project);
+  // Old invocations and old pages read from earlier builds, so each is kept until the end.
+  const folders: string[] = [];
+  const removeBuilds = (): void => folders.forEach(removeBuildFolder);
   try {
-    const { emulator, assembly } = await emulate(bundle, options);
-    const stop = (): Promise<void> =>
-      emulator.stop().finally(() => removeBuildFolder(bundle.directory));
-    return { emulator, project, assembly, stop };
+    let deployed = await build(options, folders);
+    const { startEmulator } = await import('../local-emulator/index.ts');
+    const emulator = await startEmulator({ ...options, ...deployed.assembly });
+    return {
+      emulator,
+      get project() {
+        return deployed.project;
+      },
+      get assembly() {
+        return deployed.assembly;
+      },
+      async redeploy(changes) {
+        const next = await build({ ...options, ...changes }, folders);
+        await emulator.deploy(next.assembly);
+        deployed = next;
+        return next.project;
+      },
+      stop: () => emulator.stop().finally(removeBuilds),
+    };
   } catch (error) {
-    removeBuildFolder(bundle.directory);
+    removeBuilds();
     throw error;
   }
 }
 
-async function emulate(
-  bundle: Bundle,
-  options: LocalPlatformOptions,
-): Promise<Pick<LocalPlatform, 'emulator' | 'assembly'>> {
-  const [{ synthesizeQuickly }, { startEmulator }] = await Promise.all([
-    import('../infra/synthesize.ts'),
-    import('../local-emulator/index.ts'),
-  ]);
+/** Adds the folder that it makes to `folders`, even if it then fails. */
+async function build(options: LocalPlatformOptions, folders: string[]): Promise<Build> {
+  const project = await loadProject(options);
+  const bundle = await bundleProject(project);
+  folders.push(bundle.directory);
+  const { synthesizeQuickly } = await import('../infra/synthesize.ts');
   const { templateFile, ...assembly } = synthesizeQuickly({
     bundle,
     policy: options.policy,
@@ -59,5 +84,5 @@ async function emulate(
     ...options.props,
   });
   if (options.editTemplate) editTemplateFile(templateFile, options.editTemplate);
-  return { emulator: await startEmulator({ ...options, ...assembly }), assembly };
+  return { project, assembly };
 }

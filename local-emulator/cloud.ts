@@ -3,11 +3,9 @@ import type { CloudProfile } from './cloud-profile.ts';
 import type { MetricStore } from './cloudwatch/metric-store.ts';
 import type { Log } from './log.ts';
 import type { Addresses } from './stack/addresses.ts';
-import type { Stack } from './stack/stack.ts';
 
 /** What every emulated service is handed. */
 export interface Cloud {
-  readonly stack: Stack;
   readonly addresses: Addresses;
   readonly clock: Scheduler;
   readonly profile: CloudProfile;

@@ -1,34 +1,21 @@
-import type { ApiGatewayService } from './api-gateway/api-gateway-service.ts';
 import type { Usage } from './billing/usage.ts';
 import type { Cloud } from './cloud.ts';
-import { evaluateAlarm, type Alarm } from './cloudwatch/alarms.ts';
-import type { DynamoDbService } from './dynamodb/dynamodb-service.ts';
-import type { Principals } from './iam/principals.ts';
+import { evaluateAlarm } from './cloudwatch/alarms.ts';
+import type { Deployment } from './deployment.ts';
 import type { LambdaFunction } from './lambda/lambda-function.ts';
-import type { LambdaService } from './lambda/lambda-service.ts';
 import { REGION } from './stack/account.ts';
+import { Stack } from './stack/stack.ts';
 import type { Emulator } from './types.ts';
-
-export interface Services {
-  readonly principals: Principals;
-  readonly dynamoDb: DynamoDbService;
-  readonly lambda: LambdaService;
-  readonly apis: ApiGatewayService;
-  readonly alarms: readonly Alarm[];
-}
 
 /** The running services as the caller of `startEmulator` sees them. */
 export function createHandle(
-  { stack, addresses, clock, metrics }: Cloud,
-  { principals, dynamoDb, lambda, apis, alarms }: Services,
+  { addresses, clock, metrics }: Cloud,
+  deployment: Deployment,
   controlUrl: string,
   stop: () => Promise<void>,
 ): Emulator {
   const startMs = clock.monotonicMs();
-  const outputs = Object.entries(stack.outputs).map(([key, value]) => [
-    key,
-    addresses.localize(value),
-  ]);
+  const { principals, dynamoDb, lambda, apis } = deployment.services;
 
   function perFunction<T>(read: (each: LambdaFunction) => T): Record<string, T> {
     return Object.fromEntries(lambda.functions.map((each) => [each.config.name, read(each)]));
@@ -46,7 +33,10 @@ export function createHandle(
     controlUrl,
     region: REGION,
     credentials: principals.deployer.credentials,
-    outputs: Object.fromEntries(outputs),
+    get outputs() {
+      const outputs = Object.entries(deployment.stack.outputs);
+      return Object.fromEntries(outputs.map(([key, value]) => [key, addresses.localize(value)]));
+    },
     tableNames: dynamoDb.tables.map(({ name }) => name),
     physicalName: (name) => lambda.named(name).config.physicalName,
     environmentOf: (name) => lambda.named(name).templateVariables,
@@ -56,7 +46,8 @@ export function createHandle(
     }),
     usage,
     metrics: (sinceMs = 0) => metrics.report(sinceMs),
-    alarms: () => alarms.map((alarm) => evaluateAlarm(alarm, metrics, clock.now())),
+    alarms: () => deployment.alarms.map((alarm) => evaluateAlarm(alarm, metrics, clock.now())),
+    deploy: async (assembly) => deployment.update(new Stack(assembly)),
     kill: (name) => lambda.named(name).killRunning(),
     cutSockets: () => apis.cutSockets(),
     stop,

@@ -2,14 +2,13 @@ import { ApiGatewayService } from './api-gateway/api-gateway-service.ts';
 import { Scheduler, systemClock } from './clock.ts';
 import { cloudProfile } from './cloud-profile.ts';
 import type { Cloud } from './cloud.ts';
-import { readAlarms } from './cloudwatch/alarms.ts';
 import { viewDashboard } from './cloudwatch/dashboard/view.ts';
-import { readWidgets } from './cloudwatch/dashboard/widgets.ts';
 import { MetricStore } from './cloudwatch/metric-store.ts';
+import { Deployment, type Services } from './deployment.ts';
 import { Dynalite } from './dynamodb/dynalite.ts';
 import { DynamoDbService } from './dynamodb/dynamodb-service.ts';
 import { readTables } from './dynamodb/tables.ts';
-import { createHandle, type Services } from './handle.ts';
+import { createHandle } from './handle.ts';
 import { Listener } from './http/listener.ts';
 import { loopbackOnly } from './http/loopback-only.ts';
 import { Principals } from './iam/principals.ts';
@@ -51,7 +50,6 @@ async function boot(settings: Settings, teardown: Teardown): Promise<Emulator> {
 
   const clock = new Scheduler(settings.clock ?? systemClock);
   const cloud: Cloud = {
-    stack,
     log,
     clock,
     addresses: new Addresses(stack, { url, awsUrl, dashboardUrl: `${controlUrl}/dashboard` }),
@@ -59,18 +57,15 @@ async function boot(settings: Settings, teardown: Teardown): Promise<Emulator> {
     metrics: new MetricStore(clock, log),
   };
   teardown.add(() => clock.stop());
-  const services = await startServices(cloud, settings, teardown);
-  const { principals, dynamoDb, lambda, apis, alarms } = services;
-  const emulator = createHandle(cloud, services, controlUrl, () => teardown.run());
+  const deployment = new Deployment(stack, await startServices(cloud, stack, settings, teardown));
+  const { principals, dynamoDb, lambda, apis, site } = deployment.services;
+  const emulator = createHandle(cloud, deployment, controlUrl, () => teardown.run());
 
-  const site = new Site(stack, cloud.addresses);
-  const dashboard = {
-    title: stack.name,
-    widgets: readWidgets(stack),
-    alarms,
-    store: cloud.metrics,
-  };
-  const control = controlRequests(emulator, (ms) => viewDashboard(dashboard, clock.now(), ms));
+  const control = controlRequests(emulator, (ms) => {
+    const { widgets, alarms } = deployment;
+    const dashboard = { title: stack.name, widgets, alarms, store: cloud.metrics };
+    return viewDashboard(dashboard, clock.now(), ms);
+  });
   const aws = awsRequests(principals, dynamoDb, new InvokeApi(cloud, lambda), apis);
   playerPort.serve(playerRequests(url, site, apis), playerUpgrades(apis));
   awsPort.serve(loopbackOnly(awsUrl, aws));
@@ -80,16 +75,23 @@ async function boot(settings: Settings, teardown: Teardown): Promise<Emulator> {
 
 async function startServices(
   cloud: Cloud,
+  stack: Stack,
   settings: Settings,
   teardown: Teardown,
 ): Promise<Services> {
-  const tables = readTables(cloud.stack);
+  const tables = readTables(stack);
   const store = await Dynalite.open(tables, settings.dataDirectory);
   const dynamoDb = new DynamoDbService(cloud, store, tables);
   teardown.add(() => dynamoDb.stop());
-  const principals = new Principals(cloud.stack, cloud.log);
-  const lambda = new LambdaService(cloud, principals, await runtimeSource(), settings.threadLimit);
+  const principals = new Principals(cloud.log);
+  const lambda = new LambdaService(
+    cloud,
+    stack,
+    principals,
+    await runtimeSource(),
+    settings.threadLimit,
+  );
   teardown.add(() => lambda.stop());
-  const apis = new ApiGatewayService(cloud, lambda, settings.rttMs);
-  return { principals, dynamoDb, lambda, apis, alarms: readAlarms(cloud.stack) };
+  const apis = new ApiGatewayService(cloud, stack, lambda, settings.rttMs);
+  return { principals, dynamoDb, lambda, apis, site: new Site(stack, cloud.addresses) };
 }

@@ -74,6 +74,11 @@ export interface Emulator {
   metrics(sinceMs?: number): MetricsReport;
   /** The template's alarms, evaluated now. */
   alarms(): AlarmStatus[];
+  /**
+   * Updates the running stack. Invocations under way finish on their old code, and data, sockets
+   * and counters stay. A refusal changes nothing. Earlier assemblies must stay on disk until `stop`.
+   */
+  deploy(assembly: AssemblyLocation): Promise<void>;
   /** Ends the function's running environments at once, as a crash. Returns how many. */
   kill(functionName: string): number;
   /** Drops every WebSocket with no close frame, as a lost network does. Returns how many. */

@@ -4,6 +4,7 @@ import type { Recorder } from '../cloudwatch/metric-store.ts';
 import { readBody, send, splitTarget } from '../http/messages.ts';
 import { isRecord } from '../json.ts';
 import { QUOTAS } from '../quotas.ts';
+import type { ApplyUpdate } from '../stack/update.ts';
 import type { ApiConfig } from './api-config.ts';
 import { corsHeaders, isPreflight } from './cors.ts';
 import { apiMetric, type Gateway } from './gateway.ts';
@@ -25,8 +26,8 @@ const FAILURES: Readonly<Record<Failure, ProxyReply>> = {
 
 export class HttpApi {
   readonly #gateway: Gateway;
-  readonly #config: ApiConfig;
-  readonly #findRoute: (method: string, path: string) => RouteMatch | undefined;
+  #config: ApiConfig;
+  #findRoute: (method: string, path: string) => RouteMatch | undefined;
   readonly #record: Readonly<Record<'count' | '4xx' | '5xx' | 'latency', Recorder>>;
 
   constructor(gateway: Gateway, config: ApiConfig) {
@@ -38,6 +39,16 @@ export class HttpApi {
       '4xx': apiMetric(gateway.cloud, config, '4xx'),
       '5xx': apiMetric(gateway.cloud, config, '5xx'),
       latency: apiMetric(gateway.cloud, config, 'Latency', 'Milliseconds'),
+    };
+  }
+
+  prepareUpdate(config: ApiConfig): ApplyUpdate {
+    const findRoute = httpRouter(
+      config.routes.map((each) => new Route(this.#gateway, config, each)),
+    );
+    return () => {
+      this.#config = config;
+      this.#findRoute = findRoute;
     };
   }
 

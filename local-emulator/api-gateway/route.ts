@@ -20,7 +20,6 @@ export class Route {
   readonly #target: LambdaFunction;
   readonly #throttle: TokenBucket;
   readonly #sourceArn: string;
-  readonly #isPermitted: boolean;
   readonly #recordLatency: Recorder;
 
   constructor(gateway: Gateway, api: ApiConfig, config: RouteConfig) {
@@ -36,7 +35,6 @@ export class Route {
     this.#throttle = new TokenBucket(gateway.cloud.clock, config.requestsPerSecond, config.burst);
     const source = `${api.id}/${api.stage}/${config.key.replace(' ', '')}`;
     this.#sourceArn = regionalArn('execute-api', source);
-    this.#isPermitted = target.config.gatewaySources.some((each) => each.test(this.#sourceArn));
     this.#recordLatency = apiMetric(gateway.cloud, api, 'IntegrationLatency', 'Milliseconds');
   }
 
@@ -61,7 +59,7 @@ export class Route {
 
   async #callFunction(payload: string): Promise<IntegrationResult> {
     const { cloud, lambda } = this.#gateway;
-    if (!this.#isPermitted) {
+    if (!this.#target.config.gatewaySources.some((each) => each.test(this.#sourceArn))) {
       const warning = `No AWS::Lambda::Permission lets API Gateway invoke it from ${this.#sourceArn}.`;
       cloud.log.warnOnce(warning, this.#target.config.name);
       return { failure: 'not permitted' };

@@ -8,6 +8,7 @@ import { isRecord, parseJson } from '../json.ts';
 import { QUOTAS } from '../quotas.ts';
 import { API_PATH_PREFIX } from '../stack/addresses.ts';
 import { TokenBucket } from '../token-bucket.ts';
+import type { ApplyUpdate } from '../stack/update.ts';
 import type { ApiConfig } from './api-config.ts';
 import { billedMessages, Connection } from './connection.ts';
 import { apiMetric, type Gateway } from './gateway.ts';
@@ -38,10 +39,10 @@ const FAILURES: Readonly<Record<Failure, Refusal>> = {
 
 /** A WebSocket API: it turns connections and their messages into invocations. */
 export class SocketApi {
-  readonly config: ApiConfig;
+  config: ApiConfig;
   readonly connections = new Map<string, Connection>();
   readonly #gateway: Gateway;
-  readonly #routes: ReadonlyMap<string, Route>;
+  #routes: ReadonlyMap<string, Route>;
   /** The path in a JSON message that names its route. Empty if only `$default` can match. */
   readonly #selectionPath: readonly string[];
   readonly #events: SocketEvents;
@@ -56,9 +57,7 @@ export class SocketApi {
     const counter = (name: Counter): Recorder => apiMetric(gateway.cloud, config, name);
     this.config = config;
     this.#gateway = gateway;
-    this.#routes = new Map(
-      config.routes.map((each) => [each.key, new Route(gateway, config, each)]),
-    );
+    this.#routes = routesByKey(gateway, config);
     this.#selectionPath = selectionPath(config);
     this.#events = new SocketEvents(config, domainName, () => clock.now());
     this.#connectThrottle = new TokenBucket(clock, connectionsPerSecond, connectionsPerSecond);
@@ -68,6 +67,15 @@ export class SocketApi {
       ClientError: counter('ClientError'),
       ExecutionError: counter('ExecutionError'),
       IntegrationError: counter('IntegrationError'),
+    };
+  }
+
+  /** Open connections stay, and their next messages take the new routes. */
+  prepareUpdate(config: ApiConfig): ApplyUpdate {
+    const routes = routesByKey(this.#gateway, config);
+    return () => {
+      this.config = config;
+      this.#routes = routes;
     };
   }
 
@@ -185,4 +193,8 @@ function selectionPath({ routes, routeSelection }: ApiConfig): string[] {
   throw new EmulatorError(
     `The emulator cannot select routes by ${routeSelection}. Use the form $request.body.action.`,
   );
+}
+
+function routesByKey(gateway: Gateway, config: ApiConfig): Map<string, Route> {
+  return new Map(config.routes.map((each) => [each.key, new Route(gateway, config, each)]));
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Log } from '../log.ts';
 import { ACCOUNT_ID } from '../stack/account.ts';
 import type { Stack } from '../stack/stack.ts';
+import type { ApplyUpdate } from '../stack/update.ts';
 import type { Credentials } from '../types.ts';
 import { compilePolicy, decide, type AccessRequest, type Statement } from './policy.ts';
 import { roleStatements } from './roles.ts';
@@ -20,20 +21,27 @@ const EVERYTHING = { Statement: { Effect: 'Allow', Action: '*', Resource: '*' } 
 export class Principals {
   readonly deployer: Principal;
   readonly #byAccessKey = new Map<string, Principal>();
-  readonly #stack: Stack;
+  #statementsByRole = new Map<string, Statement[]>();
   readonly #log: Log;
 
-  constructor(stack: Stack, log: Log) {
-    this.#stack = stack;
+  constructor(log: Log) {
     this.#log = log;
     const arn = `arn:aws:iam::${ACCOUNT_ID}:user/deployer`;
-    this.deployer = this.#add('deployer', arn, compilePolicy(EVERYTHING, arn));
+    const everything = compilePolicy(EVERYTHING, arn);
+    this.deployer = this.#add('deployer', arn, () => everything);
+  }
+
+  /** New policies bind the keys that are already given out, as IAM's do. */
+  prepareUpdate(stack: Stack, roleArns: readonly string[]): ApplyUpdate {
+    const statements = new Map(roleArns.map((arn) => [arn, roleStatements(stack, nameOf(arn))]));
+    return () => {
+      this.#statementsByRole = statements;
+    };
   }
 
   assumeRole(roleArn: string, name: string, sessionName: string): Principal {
-    const roleName = roleArn.slice(roleArn.lastIndexOf('/') + 1);
-    const arn = `arn:aws:sts::${ACCOUNT_ID}:assumed-role/${roleName}/${sessionName}`;
-    return this.#add(name, arn, roleStatements(this.#stack, roleName));
+    const arn = `arn:aws:sts::${ACCOUNT_ID}:assumed-role/${nameOf(roleArn)}/${sessionName}`;
+    return this.#add(name, arn, () => this.#statementsByRole.get(roleArn) ?? []);
   }
 
   identify(authorization = ''): Principal | undefined {
@@ -41,13 +49,13 @@ export class Principals {
     return this.#byAccessKey.get(accessKeyId ?? '');
   }
 
-  #add(name: string, arn: string, statements: Statement[]): Principal {
+  #add(name: string, arn: string, statements: () => Statement[]): Principal {
     const accessKeyId = `LOCAL${randomBytes(8).toString('hex').toUpperCase()}`;
     const principal: Principal = {
       name,
       credentials: { accessKeyId, secretAccessKey: 'not-a-secret' },
       refusal: (request) => {
-        const decision = decide(statements, request);
+        const decision = decide(statements(), request);
         if (decision === 'allowed') return undefined;
         const { action, resource } = request;
         const reason =
@@ -62,4 +70,8 @@ export class Principals {
     this.#byAccessKey.set(accessKeyId, principal);
     return principal;
   }
+}
+
+function nameOf(roleArn: string): string {
+  return roleArn.slice(roleArn.lastIndexOf('/') + 1);
 }

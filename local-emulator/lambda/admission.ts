@@ -2,6 +2,7 @@ import type { Cloud } from '../cloud.ts';
 import { EmulatorError } from '../emulator-error.ts';
 import { LOCAL_LIMITS, QUOTAS } from '../quotas.ts';
 import { TokenBucket } from '../token-bucket.ts';
+import type { FunctionConfig } from './function-config.ts';
 import type { LambdaFunction } from './lambda-function.ts';
 
 export type ThrottleReason =
@@ -11,6 +12,19 @@ export type ThrottleReason =
   | 'ReservedFunctionInvocationRateLimitExceeded';
 
 const ALWAYS_UNRESERVED = 100;
+
+/** What the functions without a reservation share. Throws if Lambda would refuse the reservations. */
+export function unreservedConcurrency(
+  concurrency: number,
+  configs: readonly FunctionConfig[],
+): number {
+  const left = configs.reduce((rest, each) => rest - (each.reservedConcurrency ?? 0), concurrency);
+  if (left >= Math.min(concurrency, ALWAYS_UNRESERVED)) return left;
+  throw new EmulatorError(
+    `An account with a concurrency of ${concurrency} would refuse this stack: ` +
+      `${ALWAYS_UNRESERVED} must stay unreserved. Reserve less, or nothing.`,
+  );
+}
 
 /** Decides whether an invocation may start now: by the account's quotas, then the machine's. */
 export class Admission {
@@ -27,13 +41,10 @@ export class Admission {
     this.#functions = functions;
     this.#threadLimit = threadLimit;
     this.#accountRate = this.#rateFor(concurrency);
-    this.#unreserved = concurrency - this.#sum(({ config }) => config.reservedConcurrency ?? 0);
-    if (this.#unreserved < Math.min(concurrency, ALWAYS_UNRESERVED)) {
-      throw new EmulatorError(
-        `An account with a concurrency of ${concurrency} would refuse this stack: ` +
-          `${ALWAYS_UNRESERVED} must stay unreserved. Reserve less, or nothing.`,
-      );
-    }
+    this.#unreserved = unreservedConcurrency(
+      concurrency,
+      functions.map(({ config }) => config),
+    );
     for (const each of functions) {
       const reserved = each.config.reservedConcurrency;
       if (reserved !== undefined) this.#reservedRates.set(each, this.#rateFor(reserved));

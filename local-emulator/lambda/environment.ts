@@ -17,6 +17,8 @@ export type RunResult = ({ payload: string } | { error: FunctionError }) & {
 export interface Blueprint {
   readonly cloud: Cloud;
   readonly config: FunctionConfig;
+  /** Differs between two blueprints whose environments cannot stand in for each other. */
+  readonly revision: string;
   readonly runtimeSource: string;
   readonly variables: Readonly<Record<string, string>>;
   readonly log: FunctionLog;
@@ -35,6 +37,7 @@ interface Run {
 export class Environment {
   /** Settles when the thread is gone. */
   readonly exited: Promise<void>;
+  readonly revision: string;
   isAlive = true;
   idleSinceMs = 0;
   readonly #blueprint: Blueprint;
@@ -49,6 +52,7 @@ export class Environment {
     const day = new Date(cloud.clock.now()).toISOString().slice(0, 10).replaceAll('-', '/');
     const logStream = `${day}/[$LATEST]${randomUUID().replaceAll('-', '')}`;
     this.#blueprint = blueprint;
+    this.revision = blueprint.revision;
     this.#createdAtMs = cloud.clock.monotonicMs();
     this.#worker = new Worker(runtimeSource, {
       eval: true,

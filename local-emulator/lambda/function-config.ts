@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as v from 'valibot';
 import { EmulatorError } from '../emulator-error.ts';
 import { QUOTAS } from '../quotas.ts';
@@ -87,6 +88,13 @@ export function readFunctionConfigs(stack: Stack): FunctionConfig[] {
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated === undefined) return configs;
   throw new EmulatorError(`Two functions have the tag Name=${repeated}. Give each its own.`);
+}
+
+/** What an execution environment is made from. An asset's folder is named after its hash. */
+export function revisionOf(config: FunctionConfig): string {
+  const { codeDirectory, handler, runtime, memoryMb, timeoutMs, variables, logging } = config;
+  const code = basename(codeDirectory);
+  return JSON.stringify([code, handler, runtime, memoryMb, timeoutMs, variables, logging]);
 }
 
 function readConfig(stack: Stack, name: string, resource: Resource<unknown>): FunctionConfig {

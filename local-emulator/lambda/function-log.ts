@@ -29,13 +29,19 @@ const LEVELS: Readonly<Record<string, LogLevel>> = {
 
 /** A function's log group: it filters and meters lines, and extracts their metrics. */
 export class FunctionLog {
-  bytes = 0;
+  readonly #used: { logBytes: number };
   readonly #cloud: Cloud;
   readonly #config: FunctionConfig;
   readonly #sourceMaps: SourceMaps;
   readonly #mayWrite: boolean;
 
-  constructor(cloud: Cloud, config: FunctionConfig, principal: Principal) {
+  constructor(
+    cloud: Cloud,
+    config: FunctionConfig,
+    principal: Principal,
+    used: { logBytes: number },
+  ) {
+    this.#used = used;
     this.#cloud = cloud;
     this.#config = config;
     this.#sourceMaps = new SourceMaps(config.codeDirectory);
@@ -115,7 +121,7 @@ export class FunctionLog {
   }
 
   #meter(bytes: number): void {
-    if (this.#mayWrite) this.bytes += bytes + QUOTAS.logs.eventOverheadBytes;
+    if (this.#mayWrite) this.#used.logBytes += bytes + QUOTAS.logs.eventOverheadBytes;
   }
 
   #show(text: string, level: LogLevel): void {

@@ -9,6 +9,7 @@ import type { FunctionStats } from './stats.ts';
 /** An invocation under way, and how much of it a snapshot has already billed. */
 export interface MeteredRun {
   readonly startMs: number;
+  readonly memoryMb: number;
   billedMs: number;
 }
 
@@ -34,12 +35,13 @@ export class FunctionMeter {
   readonly count: Readonly<Record<CounterName, Recorder>>;
   readonly recordEventAge: Recorder;
   busyMs = 0;
+  logBytes = 0;
   readonly #cloud: Cloud;
-  readonly #config: FunctionConfig;
   readonly #recordDuration: Recorder;
   readonly #recordConcurrency: Recorder;
   readonly #runs = new Set<MeteredRun>();
   #billedMs = 0;
+  #billedMbMs = 0;
 
   constructor(cloud: Cloud, config: FunctionConfig) {
     const dimensions = { FunctionName: config.physicalName };
@@ -50,7 +52,6 @@ export class FunctionMeter {
     });
     const counter = (name: CounterName): Recorder => cloud.metrics.counter(metric(name));
     this.#cloud = cloud;
-    this.#config = config;
     this.#recordDuration = cloud.metrics.sampler(metric('Duration'), 'Milliseconds');
     this.recordEventAge = cloud.metrics.sampler(metric('AsyncEventAge'), 'Milliseconds');
     this.#recordConcurrency = cloud.metrics.counter(metric('ConcurrentExecutions'), Math.max);
@@ -64,8 +65,8 @@ export class FunctionMeter {
     };
   }
 
-  started(isCold: boolean): MeteredRun {
-    const run = { startMs: this.#cloud.clock.monotonicMs(), billedMs: 0 };
+  started(isCold: boolean, memoryMb: number): MeteredRun {
+    const run = { startMs: this.#cloud.clock.monotonicMs(), memoryMb, billedMs: 0 };
     this.#runs.add(run);
     this.stats.invocations += 1;
     this.stats.running += 1;
@@ -101,24 +102,24 @@ export class FunctionMeter {
     if (this.stats.running > 0) this.#recordConcurrency(this.stats.running);
   }
 
-  usage(logBytes: number): FunctionUsage {
+  usage({ memoryMb, architecture }: FunctionConfig): FunctionUsage {
     const nowMs = this.#cloud.clock.monotonicMs();
     for (const run of this.#runs) this.#bill(run, Math.floor(nowMs - run.startMs));
-    const { memoryMb, architecture } = this.#config;
     return {
       memoryMb,
       architecture,
       requests: this.stats.invocations,
-      gbSeconds: (this.#billedMs / 1000) * (memoryMb / 1024),
+      gbSeconds: this.#billedMbMs / 1000 / 1024,
       wallMs: this.#billedMs,
       busyMs: this.busyMs,
-      logBytes,
+      logBytes: this.logBytes,
     };
   }
 
   #bill(run: MeteredRun, totalMs: number): void {
     if (totalMs <= run.billedMs) return;
     this.#billedMs += totalMs - run.billedMs;
+    this.#billedMbMs += (totalMs - run.billedMs) * run.memoryMb;
     run.billedMs = totalMs;
   }
 }

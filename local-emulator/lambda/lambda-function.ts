@@ -3,7 +3,7 @@ import type { Cloud } from '../cloud.ts';
 import type { Principal } from '../iam/principals.ts';
 import { LOCAL_LIMITS, QUOTAS } from '../quotas.ts';
 import { Environment, type Blueprint, type RunResult } from './environment.ts';
-import type { FunctionConfig } from './function-config.ts';
+import { revisionOf, type FunctionConfig } from './function-config.ts';
 import { FunctionLog } from './function-log.ts';
 import { FunctionMeter } from './function-meter.ts';
 import { lineageHash } from './lineage.ts';
@@ -27,11 +27,10 @@ export interface Completion {
 
 /** A function and its pool of execution environments. Admission is the service's business. */
 export class LambdaFunction {
-  readonly config: FunctionConfig;
   readonly meter: FunctionMeter;
   readonly lineageHash: string;
-  readonly templateVariables: Readonly<Record<string, string>>;
-  readonly #blueprint: Blueprint;
+  readonly #principal: Principal;
+  #blueprint: Blueprint;
   /** Every thread that has not exited yet. */
   readonly #environments = new Set<Environment>();
   readonly #busy = new Set<Environment>();
@@ -40,16 +39,18 @@ export class LambdaFunction {
   #isStopped = false;
 
   constructor(cloud: Cloud, config: FunctionConfig, principal: Principal, runtimeSource: string) {
-    this.config = config;
     this.meter = new FunctionMeter(cloud, config);
     this.lineageHash = lineageHash(config.arn);
-    this.templateVariables = templateVariables(config, cloud.addresses);
-    const variables = {
-      ...this.templateVariables,
-      ...runtimeVariables(config, principal.credentials, cloud.addresses.urls.awsUrl),
-    };
-    const log = new FunctionLog(cloud, config, principal);
-    this.#blueprint = { cloud, config, runtimeSource, variables, log };
+    this.#principal = principal;
+    this.#blueprint = this.#draft(cloud, config, runtimeSource);
+  }
+
+  get config(): FunctionConfig {
+    return this.#blueprint.config;
+  }
+
+  get templateVariables(): Readonly<Record<string, string>> {
+    return templateVariables(this.config, this.#blueprint.cloud.addresses);
   }
 
   get idleCount(): number {
@@ -64,7 +65,7 @@ export class LambdaFunction {
     const { cloud, config, log } = this.#blueprint;
     const warm = this.#takeWarmEnvironment();
     const environment = warm ?? this.#createEnvironment();
-    const metered = this.meter.started(!warm);
+    const metered = this.meter.started(!warm, config.memoryMb);
     this.#busy.add(environment);
     const message = { ...invocation, clientContext, invokedArn: config.arn };
     const result = limitResponse(
@@ -75,10 +76,19 @@ export class LambdaFunction {
     this.meter.finished(metered, result);
     log.platformLines(!warm);
     environment.idleSinceMs = cloud.clock.monotonicMs();
+    if (environment.revision !== this.#blueprint.revision) environment.kill();
     if (environment.isAlive) this.#idle.push(environment);
     if ('payload' in result) return { kind: 'completed', failed: false, payload: result.payload };
     const error = this.#isStopped ? result.error : log.failure(result.error);
     return { kind: 'completed', failed: true, payload: JSON.stringify(error) };
+  }
+
+  /** Invocations under way finish as they began. A function that is unchanged stays warm. */
+  update(config: FunctionConfig): void {
+    const { cloud, runtimeSource, revision } = this.#blueprint;
+    this.#blueprint = this.#draft(cloud, config, runtimeSource);
+    if (this.#blueprint.revision === revision) return;
+    while (this.#idle.length > 0) this.evictOne();
   }
 
   killRunning(): number {
@@ -99,7 +109,7 @@ export class LambdaFunction {
 
   usage(): FunctionUsage {
     for (const environment of this.#environments) this.meter.busyMs += environment.takeBusyMs();
-    return this.meter.usage(this.#blueprint.log.bytes);
+    return this.meter.usage(this.config);
   }
 
   async stop(): Promise<void> {
@@ -107,6 +117,15 @@ export class LambdaFunction {
     const environments = [...this.#environments];
     for (const environment of environments) environment.kill();
     await Promise.all(environments.map(({ exited }) => exited));
+  }
+
+  #draft(cloud: Cloud, config: FunctionConfig, runtimeSource: string): Blueprint {
+    const variables = {
+      ...templateVariables(config, cloud.addresses),
+      ...runtimeVariables(config, this.#principal.credentials, cloud.addresses.urls.awsUrl),
+    };
+    const log = new FunctionLog(cloud, config, this.#principal, this.meter);
+    return { cloud, config, revision: revisionOf(config), runtimeSource, variables, log };
   }
 
   #takeWarmEnvironment(): Environment | undefined {

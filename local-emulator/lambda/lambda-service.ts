@@ -3,11 +3,14 @@ import type { Recorder } from '../cloudwatch/metric-store.ts';
 import { EmulatorError } from '../emulator-error.ts';
 import type { Principals } from '../iam/principals.ts';
 import { LOCAL_LIMITS, QUOTAS } from '../quotas.ts';
-import { Admission, type ThrottleReason } from './admission.ts';
+import type { Stack } from '../stack/stack.ts';
+import { factsByKey, requireUnchanged, type ApplyUpdate } from '../stack/update.ts';
+import { Admission, unreservedConcurrency, type ThrottleReason } from './admission.ts';
 import { EventQueue } from './event-queue.ts';
-import { readFunctionConfigs } from './function-config.ts';
+import { readFunctionConfigs, type FunctionConfig } from './function-config.ts';
 import { LambdaFunction, type Completion, type Invocation } from './lambda-function.ts';
 import { extendLineage } from './lineage.ts';
+import { templateVariables } from './variables.ts';
 
 export type Outcome =
   | Completion
@@ -19,16 +22,28 @@ const CONCURRENCY_SAMPLE_MS = 1000;
 export class LambdaService {
   readonly functions: readonly LambdaFunction[];
   readonly #cloud: Cloud;
-  readonly #admission: Admission;
+  readonly #principals: Principals;
+  readonly #threadLimit: number;
   readonly #queue: EventQueue;
   readonly #recordConcurrency: Recorder;
   readonly #recordThrottles: Recorder;
+  #admission: Admission;
   #running = 0;
   #isStopped = false;
 
-  constructor(cloud: Cloud, principals: Principals, runtimeSource: string, threadLimit: number) {
+  constructor(
+    cloud: Cloud,
+    stack: Stack,
+    principals: Principals,
+    runtimeSource: string,
+    threadLimit: number,
+  ) {
     this.#cloud = cloud;
-    this.functions = readFunctionConfigs(cloud.stack).map((config) => {
+    this.#principals = principals;
+    this.#threadLimit = threadLimit;
+    const configs = readFunctionConfigs(stack);
+    this.#prepareRoles(stack, configs)();
+    this.functions = configs.map((config) => {
       const principal = principals.assumeRole(config.roleArn, config.name, config.physicalName);
       return new LambdaFunction(cloud, config, principal, runtimeSource);
     });
@@ -71,9 +86,32 @@ export class LambdaService {
       .catch((error: unknown) => this.#cloud.log.fault(error));
   }
 
+  prepareUpdate(stack: Stack): ApplyUpdate {
+    const configs = readFunctionConfigs(stack);
+    requireUnchanged(
+      'which functions there are, or their names, roles or architectures,',
+      factsByKey(this.functions, ({ config }) => identityOf(config)),
+      factsByKey(configs, identityOf),
+    );
+    // Each of these throws for what Lambda would refuse.
+    unreservedConcurrency(this.#cloud.profile.concurrency, configs);
+    for (const config of configs) templateVariables(config, this.#cloud.addresses);
+    const updateRoles = this.#prepareRoles(stack, configs);
+    return () => {
+      updateRoles();
+      for (const config of configs) this.named(config.name).update(config);
+      this.#admission = new Admission(this.#cloud, this.functions, this.#threadLimit);
+    };
+  }
+
   async stop(): Promise<void> {
     this.#isStopped = true;
     await Promise.all(this.functions.map((each) => each.stop()));
+  }
+
+  #prepareRoles(stack: Stack, configs: readonly FunctionConfig[]): ApplyUpdate {
+    const roleArns = configs.map(({ roleArn }) => roleArn);
+    return this.#principals.prepareUpdate(stack, roleArns);
   }
 
   async #attempt(target: LambdaFunction, call: Invocation, isSync: boolean): Promise<Outcome> {
@@ -112,4 +150,8 @@ export class LambdaService {
     if (this.#running > 0) this.#recordConcurrency(this.#running);
     for (const { meter } of this.functions) meter.sampleConcurrency();
   }
+}
+
+function identityOf(config: FunctionConfig): [string, ...string[]] {
+  return [config.name, config.physicalName, config.roleArn, config.architecture];
 }

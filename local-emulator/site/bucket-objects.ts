@@ -16,6 +16,7 @@ const deploymentSchema = v.object({
   SourceMarkers: v.optional(v.array(v.record(v.string(), v.unknown())), []),
   SourceMarkersConfig: v.optional(v.array(markersConfigSchema), []),
   SystemMetadata: v.optional(v.record(v.string(), v.string()), {}),
+  Prune: v.optional(v.boolean(), true),
   Exclude: v.optional(v.array(v.string()), []),
   Include: v.optional(v.array(v.string()), []),
 });
@@ -41,14 +42,28 @@ export function readBucketObjects(stack: Stack): BucketObject[] {
     );
 }
 
+/** Whether a deploy deletes an object that it does not upload again. */
+export function isPruned(stack: Stack, { bucketName, key }: BucketObject): boolean {
+  return stack
+    .resources('Custom::CDKBucketDeployment', deploymentSchema)
+    .some(({ properties: deployment }) => {
+      const path = posix.relative(`/${deployment.DestinationBucketKeyPrefix}`, `/${key}`);
+      const isCovered = deployment.DestinationBucketName === bucketName && !path.startsWith('../');
+      return deployment.Prune && isCovered && isSelected(deployment, path);
+    });
+}
+
+function isSelected({ Exclude, Include }: Deployment, path: string): boolean {
+  const matches = (pattern: string): boolean => wildcard(pattern).test(path);
+  return !Exclude.some(matches) || Include.some(matches);
+}
+
 function sourceObjects(deployment: Deployment, directory: string, index: number): BucketObject[] {
-  const matches = (patterns: string[], path: string): boolean =>
-    patterns.some((pattern) => wildcard(pattern).test(path));
   const markers = encodeMarkers(deployment, index);
   return readdirSync(directory, { recursive: true, encoding: 'utf8' })
     .filter((path) => statSync(join(directory, path)).isFile())
     .map((path) => path.replaceAll(sep, '/'))
-    .filter((path) => !matches(deployment.Exclude, path) || matches(deployment.Include, path))
+    .filter((path) => isSelected(deployment, path))
     .map((path) => ({
       bucketName: deployment.DestinationBucketName,
       key: posix.join(deployment.DestinationBucketKeyPrefix, path),

@@ -4,7 +4,8 @@ import { extname } from 'node:path';
 import { decodePath, send, splitTarget } from '../http/messages.ts';
 import type { Addresses } from '../stack/addresses.ts';
 import type { Stack } from '../stack/stack.ts';
-import { readBucketObjects, type BucketObject } from './bucket-objects.ts';
+import type { ApplyUpdate } from '../stack/update.ts';
+import { isPruned, readBucketObjects, type BucketObject } from './bucket-objects.ts';
 import { readDistribution, type Distribution } from './distribution.ts';
 
 const CONTENT_TYPES: Readonly<Record<string, string>> = {
@@ -35,16 +36,24 @@ const ACCESS_DENIED = '<Error><Code>AccessDenied</Code><Message>Access Denied</M
 /** CloudFront in front of the bucket that the stack's deployments fill. */
 export class Site {
   readonly #addresses: Addresses;
-  readonly #distribution: Distribution | undefined;
-  readonly #objects: ReadonlyMap<string, BucketObject>;
+  #distribution: Distribution | undefined;
+  #objects: ReadonlyMap<string, BucketObject> = new Map();
 
   constructor(stack: Stack, addresses: Addresses) {
     this.#addresses = addresses;
-    this.#distribution = readDistribution(stack);
-    const objects = readBucketObjects(stack).filter(
-      ({ bucketName }) => bucketName === this.#distribution?.bucketName,
+    this.prepareUpdate(stack)();
+  }
+
+  prepareUpdate(stack: Stack): ApplyUpdate {
+    const distribution = readDistribution(stack);
+    const kept = [...this.#objects.values()].filter((object) => !isPruned(stack, object));
+    const objects = [...kept, ...readBucketObjects(stack)].filter(
+      ({ bucketName }) => bucketName === distribution?.bucketName,
     );
-    this.#objects = new Map(objects.map((object) => [object.key, object]));
+    return () => {
+      this.#distribution = distribution;
+      this.#objects = new Map(objects.map((object) => [object.key, object]));
+    };
   }
 
   async handle(request: IncomingMessage, response: ServerResponse, origin: string): Promise<void> {
@@ -64,11 +73,12 @@ export class Site {
   async #contents({ file, markers }: BucketObject, origin: string): Promise<Buffer | string> {
     const bytes = await readFile(file);
     if (markers.length === 0) return bytes;
-    return markers.reduce(
-      (text, [marker, value]) =>
-        text.replaceAll(marker, () => this.#addresses.localize(value, origin)),
+    const filled = markers.reduce(
+      (text, [marker, value]) => text.replaceAll(marker, () => value),
       bytes.toString(),
     );
+    // An address may be joined from several markers, none of which is an address alone.
+    return this.#addresses.localize(filled, origin);
   }
 
   #policyHeaders(origin: string): Record<string, string> {

@@ -6,7 +6,7 @@ export const API_PATH_PREFIX = '/execute-api/';
 
 const API_URL = /(https|wss):\/\/([\w*-]+)\.execute-api\.[\w*-]+\.amazonaws\.com/g;
 const SITE_URL = /(https:\/\/)?\w+\.cloudfront\.net/g;
-const DASHBOARD_URL = /https:\/\/[\w.-]*console\.aws\.amazon\.com\/cloudwatch\/\S*/g;
+const DASHBOARD_URL = /https:\/\/[\w.-]*console\.aws\.amazon\.com\/cloudwatch\/[^\s"]*/g;
 
 export interface LocalUrls {
   readonly url: string;

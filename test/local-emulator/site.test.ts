@@ -1,5 +1,6 @@
 import { generate } from 'selfsigned';
 import { expect, test } from 'vitest';
+import { writeAssembly } from './support/assembly.ts';
 import { boot, type BootOptions } from './support/boot.ts';
 import { rawRequest } from './support/raw-request.ts';
 import { apiAddress, httpApi, lambda, socketApi, type Resources } from './support/resources.ts';
@@ -145,4 +146,40 @@ test.runIf(process.platform === 'linux')('lan opens the player port and no other
     const { url, controlUrl, awsUrl } = (await bootSite({ lan })).emulator;
     expect(await Promise.all([url, controlUrl, awsUrl].map(isOpen))).toEqual([lan, false, false]);
   }
+});
+
+test('an address that is joined from several markers is local too', async () => {
+  const SourceMarkers = [{ '<<id>>': { Ref: 'Http' }, '<<suffix>>': { Ref: 'AWS::URLSuffix' } }];
+  const Page = deployment({ SourceObjectKeys: ['config.zip'], SourceMarkers });
+  const files = {
+    'asset.config/config.json': 'https://<<id>>.execute-api.us-east-1.<<suffix>>',
+    'asset.scripts/main.js': '',
+  };
+  const { emulator } = await boot({ ...SITE, ...httpApi(), Page }, { files });
+  const { body } = await rawRequest(`${emulator.url}/config.json`);
+  expect(body).toMatch(new RegExp(`^${emulator.url}/execute-api/\\w+$`));
+});
+
+test('a deploy replaces files, and keeps old ones unless it prunes', async () => {
+  const site = (name: string, Prune: boolean) => {
+    const Page = deployment({ SourceObjectKeys: ['page.zip'], Prune: false });
+    const Scripts = deployment({
+      SourceObjectKeys: ['scripts.zip'],
+      DestinationBucketKeyPrefix: 'assets',
+      Prune,
+    });
+    const page = { 'asset.page/index.html': name, [`asset.page/${name}.txt`]: name };
+    const files = { ...page, [`asset.scripts/${name}.js`]: name };
+    return [{ ...SITE, Page, Scripts }, { files }] as const;
+  };
+  const { emulator } = await boot(...site('first', false));
+  const get = (path: string) => rawRequest(emulator.url + path);
+  await emulator.deploy(writeAssembly(...site('second', false)));
+  expect((await get('/')).body).toBe('second');
+  expect((await get('/assets/first.js')).body).toBe('first');
+
+  await emulator.deploy(writeAssembly(...site('third', true)));
+  expect((await get('/assets/first.js')).status).toBe(403);
+  expect((await get('/assets/third.js')).body).toBe('third');
+  expect((await get('/first.txt')).body).toBe('first');
 });

@@ -1,0 +1,55 @@
+import type { ApiGatewayService } from './api-gateway/api-gateway-service.ts';
+import { readAlarms, type Alarm } from './cloudwatch/alarms.ts';
+import { readWidgets } from './cloudwatch/dashboard/widgets.ts';
+import type { DynamoDbService } from './dynamodb/dynamodb-service.ts';
+import { readTables, type Table } from './dynamodb/tables.ts';
+import type { Principals } from './iam/principals.ts';
+import type { LambdaService } from './lambda/lambda-service.ts';
+import type { Site } from './site/site.ts';
+import type { Stack } from './stack/stack.ts';
+import { factsByKey, requireUnchanged } from './stack/update.ts';
+
+export interface Services {
+  readonly principals: Principals;
+  readonly dynamoDb: DynamoDbService;
+  readonly lambda: LambdaService;
+  readonly apis: ApiGatewayService;
+  readonly site: Site;
+}
+
+/** The stack that the services run at present. */
+export class Deployment {
+  readonly services: Services;
+  stack: Stack;
+  alarms: readonly Alarm[];
+  widgets: ReturnType<typeof readWidgets>;
+
+  constructor(stack: Stack, services: Services) {
+    this.services = services;
+    this.stack = stack;
+    this.alarms = readAlarms(stack);
+    this.widgets = readWidgets(stack);
+  }
+
+  /** Everything is checked before anything changes, so a refused deploy leaves no trace. */
+  update(stack: Stack): void {
+    const { dynamoDb, lambda, apis, site } = this.services;
+    requireUnchanged("the stack's name", this.stack.name, stack.name);
+    requireUnchanged(
+      'which tables there are, or their keys or expiry,',
+      factsByKey(dynamoDb.tables, identityOf),
+      factsByKey(readTables(stack), identityOf),
+    );
+    const updates = [lambda, apis, site].map((service) => service.prepareUpdate(stack));
+    const alarms = readAlarms(stack);
+    const widgets = readWidgets(stack);
+    for (const apply of updates) apply();
+    this.stack = stack;
+    this.alarms = alarms;
+    this.widgets = widgets;
+  }
+}
+
+function identityOf(table: Table): [string, ...unknown[]] {
+  return [table.name, table.description, table.timeToLiveAttribute];
+}
