@@ -1,3 +1,4 @@
+import type { UsageLimits } from './contracts/usage-limits.ts';
 import type { PolicyName } from './tasks/policies.ts';
 import type { Policy } from './tasks/policy.ts';
 
@@ -14,6 +15,8 @@ export interface Config {
   readonly lambdaConcurrency?: number;
   /** The most rooms that one master hosts. 10 unless given. */
   readonly roomsPerMaster?: number;
+  /** What players may use. Each limit has a default above what honest players need. */
+  readonly limits?: Partial<UsageLimits>;
 }
 
 export const DEFAULTS = { lambdaConcurrency: 10, roomsPerMaster: 10 } as const;

@@ -1,4 +1,5 @@
 export { defineConfig, type Config } from './config.ts';
+export type { UsageLimits } from './contracts/usage-limits.ts';
 export { defineAi, type GameAi, type TaskContext, type TaskRunner } from './game/ai.ts';
 export {
   defineGame,

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { DEFAULTS } from '../engine/config.ts';
+import { USAGE_LIMIT_ENTRIES } from '../engine/contracts/usage-limits-schema.ts';
 import { POLICY_NAMES } from '../engine/tasks/policies.ts';
 import { importDefault } from './default-export.ts';
 
@@ -31,6 +32,8 @@ const gameEntry = v.pipe(
   settings({ folder: path, map: v.optional(path) }),
 );
 
+export const limitsSchema = v.partial(settings(USAGE_LIMIT_ENTRIES));
+
 const configSchema = settings({
   games: v.pipe(
     v.array(gameEntry, "must list the games' folders, such as ['games/mine']."),
@@ -44,6 +47,7 @@ const configSchema = settings({
   ),
   lambdaConcurrency: v.optional(count, DEFAULTS.lambdaConcurrency),
   roomsPerMaster: v.optional(count, DEFAULTS.roomsPerMaster),
+  limits: v.optional(limitsSchema, {}),
 });
 
 /** A checked config, with its defaults filled in and every game in the long form. */

@@ -19,6 +19,8 @@ export function readContext(scope: Construct): DeploymentProps & { stackName: st
     stackName: text('stackName') ?? DEFAULT_STACK_NAME,
     keepData: keepData === 'true',
     alarmTopicArn: text('alarmTopicArn'),
+    monthlyBudgetUsd: number('monthlyBudgetUsd'),
+    budgetEmail: text('budgetEmail'),
     apiGatewayRateQuota: number('apiGatewayRateQuota'),
     masterMemoryMb: number('masterMemoryMb'),
     slaveMemoryMb: number('slaveMemoryMb'),

@@ -15,6 +15,7 @@ export function addDevCommand(program: Command): void {
     .option('--data <folder>', 'where the table is kept between runs', '.ghostloop/data')
     .option('--lan', "open the players' port to the local network, and print a QR code")
     .option('--https', 'serve players over TLS, with a self-signed certificate')
+    .option('--no-limits', "lift the daily budgets, and the games' narrower ranges for players")
     .option('--json', 'print the addresses as one line of JSON when ready');
   addPlatformFlags(command).action(async (flags: DevFlags) => {
     // Loaded only now, so that --help and a mistyped flag are answered at once.

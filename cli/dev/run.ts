@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { RAISED_LIMITS } from '../../engine/contracts/usage-limits.ts';
 import { startLocalPlatform } from '../local-platform.ts';
 import { platformOptions, type PlatformFlags } from '../platform-flags.ts';
 import { formatProblem } from '../problem-log.ts';
@@ -11,6 +12,7 @@ export interface DevFlags extends PlatformFlags {
   readonly data: string;
   readonly lan?: boolean;
   readonly https?: boolean;
+  readonly limits: boolean;
   readonly json?: boolean;
 }
 
@@ -23,6 +25,7 @@ export async function runDev(flags: DevFlags): Promise<void> {
     dataDirectory: resolve(flags.data),
     lan: flags.lan,
     tls: flags.https ? await certificateFor(hosts, resolve('.ghostloop')) : undefined,
+    props: { limits: flags.limits ? undefined : RAISED_LIMITS },
     onLog: (entry) => {
       const problem = formatProblem(entry);
       if (problem !== undefined) console.error(problem);

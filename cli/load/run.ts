@@ -1,3 +1,4 @@
+import { RAISED_LIMITS } from '../../engine/contracts/usage-limits.ts';
 import { loadProject, type Project, type ProjectGame } from '../../infra/project.ts';
 import { controlClient, type LogEntry } from '../../local-emulator/index.ts';
 import { startLocalPlatform } from '../local-platform.ts';
@@ -68,7 +69,11 @@ function gameOf({ games }: Project, id: string | undefined): ProjectGame {
 }
 
 async function playOnOwnEmulator(plan: LoadPlan, flags: LoadFlags): Promise<LoadReport> {
-  const platform = await startLocalPlatform({ ...platformOptions(flags), onLog: showProblem });
+  const platform = await startLocalPlatform({
+    ...platformOptions(flags),
+    props: { limits: RAISED_LIMITS },
+    onLog: showProblem,
+  });
   try {
     const { url, controlUrl } = platform.emulator;
     return await playLoad(plan, { url, control: controlClient(controlUrl) });

@@ -10,6 +10,10 @@ export const ENVIRONMENT = {
   policy: 'GHOSTLOOP_POLICY',
   lambdaConcurrency: 'GHOSTLOOP_LAMBDA_CONCURRENCY',
   roomsPerMaster: 'GHOSTLOOP_ROOMS_PER_MASTER',
+  /** The usage limits, as JSON. */
+  limits: 'GHOSTLOOP_LIMITS',
+  /** Changes when the master's code does. */
+  release: 'GHOSTLOOP_RELEASE',
   /** The value of the one metric dimension, which keeps two stacks of an account apart. */
   deployment: 'GHOSTLOOP_DEPLOYMENT',
 } as const;

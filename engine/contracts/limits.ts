@@ -9,6 +9,8 @@ export const LIMITS = {
   commandBytes: 512,
   /** Commands that a player may have sent and not yet seen acknowledged. */
   pendingCommands: 256,
+  /** From one connection, over a few seconds. The client keeps to 25. */
+  messagesPerSecond: 30,
   postsPerSecond: 10,
   seats: 128,
   /** A connected client is never silent for longer. */

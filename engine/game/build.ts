@@ -35,6 +35,16 @@ export function chooseSettings(build: GameBuild, asked: OptionTexts): RoomSettin
   return { game: build.rules.id, map, options };
 }
 
+/** Throws an {@link OptionError} if a value is beyond what the game lets players choose. */
+export function checkForPlayers(rules: Game, { options }: RoomSettings): void {
+  for (const [name, { forPlayers }] of Object.entries(rules.options ?? {})) {
+    if (forPlayers === undefined || forPlayers.parse(options[name] ?? '') !== undefined) continue;
+    throw new OptionError(
+      `Players may set "${name}" to ${forPlayers.expected}, not "${options[name]}". The operator can allow more with limits.wideOptions.`,
+    );
+  }
+}
+
 export function optionsOf(rules: Game, texts: OptionTexts): OptionValues {
   return parseOptions(rules.options ?? {}, texts);
 }

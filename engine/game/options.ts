@@ -5,6 +5,8 @@ export interface Option<Value> {
   readonly expected: string;
   /** Reads the option as it stands in an address or a flag; `undefined` if it is not allowed. */
   parse(text: string): Value | undefined;
+  /** The narrower range that players may choose from, if there is one. */
+  readonly forPlayers?: Option<Value>;
 }
 
 export type OptionValue = number | boolean | string;
@@ -15,18 +17,15 @@ export type OptionTexts = Readonly<Record<string, string>>;
 
 /** Declares a game's options. */
 export const option = {
-  int({
-    min,
-    max,
-    default: fallback,
-  }: {
-    min: number;
-    max: number;
-    default: number;
-  }): Option<number> {
+  /** `playerMax` keeps values that are dear to run from strangers. */
+  int(range: { min: number; max: number; playerMax?: number; default: number }): Option<number> {
+    const { min, max, playerMax, default: fallback } = range;
     return {
       default: fallback,
       expected: `a whole number from ${min} to ${max}`,
+      ...(playerMax !== undefined && {
+        forPlayers: option.int({ min, max: Math.min(max, playerMax), default: fallback }),
+      }),
       parse(text) {
         const value = Number(text);
         return /^-?\d+$/.test(text) && value >= min && value <= max ? value : undefined;

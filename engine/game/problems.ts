@@ -1,11 +1,12 @@
 import { LIMITS } from '../contracts/limits.ts';
+import type { Option, OptionValue } from './options.ts';
 
 /** The parts of a definition that types alone do not keep right. */
 interface Checked {
   readonly id: string;
   readonly players: { readonly min: number; readonly max: number };
   readonly frameRate: number;
-  readonly options?: Readonly<Record<string, { default: unknown; parse(text: string): unknown }>>;
+  readonly options?: Readonly<Record<string, Option<OptionValue>>>;
   readonly tasks?: Readonly<Record<string, { delayFrames?: number }>>;
 }
 
@@ -25,7 +26,7 @@ export function problemsOf({ id, players, frameRate, options, tasks }: Checked):
   if (!isWithin(frameRate, 1, 60)) problems.push('frameRate must be a whole number from 1 to 60.');
   for (const [name, option] of Object.entries(options ?? {})) {
     if (name === 'map') problems.push('The option "map" chooses among the maps; rename yours.');
-    if (option.parse(String(option.default)) === undefined) {
+    if ((option.forPlayers ?? option).parse(String(option.default)) === undefined) {
       problems.push(`The default of the option "${name}" is outside its own range.`);
     }
   }

@@ -6,6 +6,11 @@ export function mix(first: number, second: number): number {
   return (bits ^ (bits >>> 16)) >>> 0;
 }
 
+/** Tells data apart that differs by accident. It is no defence against a forger. */
+export function hashBytes(bytes: Uint8Array): number {
+  return bytes.reduce((hash, byte) => mix(hash, byte), 0);
+}
+
 /** A seeded generator that gives the same numbers on every machine. Not for secrets. */
 export class Random {
   readonly #seed: number;

@@ -2,7 +2,7 @@ import { decode, encode } from '../schema/codec.ts';
 import type { Schema } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
 import type { Command, Game } from './definition.ts';
-import { mix } from './random.ts';
+import { hashBytes } from './random.ts';
 
 const COMMANDS_PER_ANSWER = 1024;
 
@@ -53,8 +53,5 @@ export function shapeHashOf(game: Game, packedMap: string): number {
     ...Object.entries(game.tasks ?? {}).map(([name, { input }]) => name + input.shape),
     packedMap,
   ];
-  const text = parts.join(';');
-  let hash = 0;
-  for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
-  return hash;
+  return hashBytes(new TextEncoder().encode(parts.join(';')));
 }

@@ -1,7 +1,10 @@
+import { hashBytes } from '../game/random.ts';
 import { refusalsSchema } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
+import { addResult, effectsSchema, type Effect } from './effects.ts';
+import { journalSchema, seal } from './journal.ts';
 import { askSchema } from './pending-tasks.ts';
 
 const COUNT = t.int({ min: 0 });
@@ -16,14 +19,10 @@ const seatSchema = t.struct({
   score: t.optional(t.int()),
 });
 
-const effectSchema = t.struct({ id: COUNT, actorId: t.string(), score: t.int() });
-const effectsSchema = t.struct({ count: COUNT, unwritten: t.list(effectSchema) });
-
 const matchSchema = t.struct({
   frame: COUNT,
   draws: COUNT,
   isStarted: t.bool(),
-  isEnded: t.bool(),
   seats: t.map(seatSchema),
   asks: t.list(askSchema),
   effects: effectsSchema,
@@ -32,28 +31,55 @@ const matchSchema = t.struct({
 
 const inboxSchema = t.struct({ stream: t.string(), applied: COUNT, refusals: refusalsSchema });
 
+const tallySchema = t.struct({
+  onSlaves: COUNT,
+  onMaster: COUNT,
+  late: COUNT,
+  throttled: COUNT,
+  failed: COUNT,
+});
+
 /** All of a room. The game's own parts are bytes inside it, so it opens without the game. */
-export const checkpointSchema = t.struct({ match: matchSchema, inboxes: t.map(inboxSchema) });
+export const checkpointSchema = t.struct({
+  match: matchSchema,
+  inboxes: t.map(inboxSchema),
+  journal: journalSchema,
+  /** The last frame on which a player acted or arrived. */
+  activeFrame: COUNT,
+  /** How the room's tasks have fared, for whoever asks why its AI is slow. */
+  tally: tallySchema,
+  isConcluded: t.bool(),
+});
 
 export type SavedMatch = Infer<typeof matchSchema>;
 export type SavedInbox = Infer<typeof inboxSchema>;
 export type MatchSeat = Infer<typeof seatSchema>;
-export type Effects = Infer<typeof effectsSchema>;
+export type TaskTally = Infer<typeof tallySchema>;
 
-/** Something that must outlive the room. It stays in the checkpoint until it is written. */
-export type Effect = Infer<typeof effectSchema>;
+export const NO_TASKS: Readonly<TaskTally> = {
+  onSlaves: 0,
+  onMaster: 0,
+  late: 0,
+  throttled: 0,
+  failed: 0,
+};
 
-export function addResult(effects: Effects, actorId: string, score: number | undefined): void {
-  if (score !== undefined) effects.unwritten.push({ id: ++effects.count, actorId, score });
-}
-
-/** A room's last checkpoint: everyone's score becomes an effect. Safe to repeat on its result. */
+/** A room's last checkpoint, in which the scores and the journal's end are effects. Safe to repeat. */
 export function concluded(bytes: Uint8Array): { checkpoint: Uint8Array; effects: Effect[] } {
-  const { match, inboxes } = decode(checkpointSchema, bytes);
-  for (const { actorId, score } of match.seats.values()) addResult(match.effects, actorId, score);
-  const ended = { ...match, isEnded: true, seats: new Map(), asks: [] };
+  const saved = decode(checkpointSchema, bytes);
+  const { effects, seats, frame, state } = saved.match;
+  if (!saved.isConcluded) {
+    for (const { actorId, score } of seats.values()) addResult(effects, actorId, score);
+    seal(saved.journal, effects);
+    const end = {
+      chunkCount: saved.journal.chunkCount,
+      frames: frame,
+      stateHash: hashBytes(state),
+    };
+    effects.unwritten.push({ kind: 'journalEnd', value: end });
+  }
   return {
-    checkpoint: encode(checkpointSchema, { match: ended, inboxes }),
-    effects: match.effects.unwritten,
+    checkpoint: encode(checkpointSchema, { ...saved, isConcluded: true }),
+    effects: effects.unwritten,
   };
 }

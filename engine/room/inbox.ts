@@ -1,10 +1,12 @@
-import { LIMITS } from '../contracts/limits.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
 import { REASON_LENGTH, type Receipt } from '../protocol/view-message.ts';
 import type { SavedInbox } from './checkpoint.ts';
-import type { Input } from './match.ts';
+import type { Input } from './input.ts';
 
 const COMMANDS_PER_FRAME = 16;
+
+/** They are in every checkpoint, which a client must not be able to swell. */
+const MAX_REFUSALS = 32;
 
 /**
  * Turns a client's repeated and reordered messages into each of its commands, once and in order.
@@ -17,6 +19,8 @@ export class Inbox {
   #acknowledged: number;
   #refusals: SavedInbox['refusals'];
   #waiting: { number: number; frame: number; bytes: Uint8Array }[] = [];
+  /** This frame's commands, which end with number `#applied`. */
+  #taken: Input[] = [];
   #echoMessage = 0;
   #echoFrame = 0;
 
@@ -53,20 +57,21 @@ export class Inbox {
       if (next.frame > frame && next.frame <= horizon) break;
       this.#waiting.shift();
       this.#applied = next.number;
-      inputs.push({
-        kind: 'player',
-        seat: this.#seat,
-        number: next.number,
-        lateFrames: Math.max(0, frame - next.frame),
-        command: next.bytes,
-      });
+      const lateFrames = Math.max(0, frame - next.frame);
+      inputs.push({ kind: 'player', value: { seat: this.#seat, lateFrames, command: next.bytes } });
     }
+    this.#taken = inputs;
     return inputs;
   }
 
-  refuse(number: number, reason: string): void {
-    const refusal = { number, reason: reason.slice(0, REASON_LENGTH) };
-    this.#refusals = [...this.#refusals, refusal].slice(-LIMITS.pendingCommands);
+  /** Keeps the reasons for those of this frame's commands that were refused. */
+  noteRefusals(reasons: ReadonlyMap<Input, string>): void {
+    for (const [index, input] of this.#taken.entries()) {
+      const reason = reasons.get(input)?.slice(0, REASON_LENGTH);
+      if (reason === undefined) continue;
+      const number = this.#applied - this.#taken.length + index + 1;
+      this.#refusals = [...this.#refusals, { number, reason }].slice(-MAX_REFUSALS);
+    }
   }
 
   /** Notes that a checkpoint holds the commands up to `number`. */

@@ -4,8 +4,10 @@ import { Random } from '../game/random.ts';
 import { schemasOf } from '../game/schemas.ts';
 import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
-import { addResult, type Effects, type MatchSeat, type SavedMatch } from './checkpoint.ts';
-import { PendingTasks, type Ask } from './pending-tasks.ts';
+import type { MatchSeat, SavedMatch } from './checkpoint.ts';
+import { addResult, type Effects } from './effects.ts';
+import type { Input } from './input.ts';
+import { PendingTasks, type Ask, type TaskName } from './pending-tasks.ts';
 
 const NO_SEAT = -1;
 
@@ -16,17 +18,13 @@ export interface MatchSetup {
   readonly seed: number;
 }
 
-/** Everything that can change a match, beside tasks' answers. */
-export type Input =
-  | { kind: 'join'; seat: number; actorId: string; nickname: string }
-  | { kind: 'leave'; seat: number }
-  | { kind: 'presence'; seat: number; isConnected: boolean }
-  | { kind: 'system'; command: Uint8Array }
-  | { kind: 'player'; seat: number; number: number; lateFrames: number; command: Uint8Array };
-
 export interface StepReport {
-  readonly refusals: { seat: number; number: number; reason: string }[];
-  readonly lateTasks: number;
+  /** The inputs that were refused, each with the reason. */
+  readonly refusals: ReadonlyMap<Input, string>;
+  /** Tasks that were due and had no answer. */
+  readonly missed: TaskName[];
+  /** Tasks whose answers applied late. */
+  readonly arrived: TaskName[];
 }
 
 /**
@@ -43,7 +41,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   readonly tasks: PendingTasks;
   readonly effects: Effects;
   frame: number;
-  isEnded: boolean;
+  isEnded = false;
   #isStarted: boolean;
 
   constructor({ game, options, world, seed }: MatchSetup, saved?: SavedMatch) {
@@ -57,21 +55,19 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.seats = saved?.seats ?? new Map();
     this.tasks = new PendingTasks(game, saved?.asks);
     this.frame = saved?.frame ?? 0;
-    this.isEnded = saved?.isEnded ?? false;
-    this.effects = saved?.effects ?? { count: 0, unwritten: [] };
+    this.effects = saved?.effects ?? { resultCount: 0, unwritten: [] };
     this.#isStarted = saved?.isStarted ?? false;
   }
 
   /** One frame: the inputs in their order, then the answers that are due, then the rules. */
   step(inputs: readonly Input[]): StepReport {
     this.frame++;
-    const refusals: StepReport['refusals'] = [];
+    const refusals = new Map<Input, string>();
     for (const input of inputs) {
       const reason = this.#apply(input);
-      if (reason === undefined || input.kind !== 'player') continue;
-      refusals.push({ seat: input.seat, number: input.number, reason });
+      if (reason !== undefined) refusals.set(input, reason);
     }
-    const { answers, lateCount } = this.tasks.takeDue(this.frame);
+    const { answers, missed } = this.tasks.takeDue(this.frame);
     for (const { answer, lateFrames } of answers) {
       for (const command of schemasOf(this.game).decodeAnswer(answer)) {
         this.#run(command, 'task', { seat: NO_SEAT, lateFrames });
@@ -80,7 +76,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.#isStarted ||= this.seats.size >= this.game.players.min;
     if (this.#isStarted && this.seats.size === 0) this.end();
     else if (this.#isStarted) this.game.step(this);
-    return { refusals, lateTasks: lateCount };
+    return { refusals, missed, arrived: answers.filter(({ lateFrames }) => lateFrames > 0) };
   }
 
   think(): Ask[] {
@@ -103,7 +99,6 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       frame: this.frame,
       draws: this.random.draws,
       isStarted: this.#isStarted,
-      isEnded: this.isEnded,
       seats: this.seats,
       asks: this.tasks.asks,
       effects: this.effects,
@@ -112,32 +107,36 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   }
 
   /** Returns the reason if the input is refused. */
-  #apply(input: Input): string | undefined {
-    if (input.kind === 'system') {
-      return this.#receive(input.command, 'system', { seat: NO_SEAT, lateFrames: 0 });
-    }
-    if (input.kind === 'join') {
-      const { seat, actorId, nickname } = input;
-      this.seats.set(seat, {
-        actorId,
-        nickname,
-        isConnected: true,
-        commandsHandled: 0,
-        score: undefined,
-      });
-      this.game.join?.(this, seat);
-      return undefined;
-    }
-    const seat = this.seats.get(input.seat);
-    if (seat === undefined) return `Nobody sits in seat ${input.seat}.`;
-    if (input.kind === 'presence') seat.isConnected = input.isConnected;
-    if (input.kind === 'leave') this.#leave(input.seat, seat);
-    if (input.kind !== 'player') return undefined;
+  #apply({ kind, value }: Input): string | undefined {
+    if (kind === 'system')
+      return this.#receive(value.command, kind, { seat: NO_SEAT, lateFrames: 0 });
+    if (kind === 'join') return this.#join(value);
+    const seat = this.seats.get(value.seat);
+    if (seat === undefined) return `Nobody sits in seat ${value.seat}.`;
+    if (kind === 'presence') seat.isConnected = value.isConnected;
+    if (kind === 'leave') this.#leave(value.seat, seat);
+    if (kind !== 'player') return undefined;
     seat.commandsHandled++;
-    return this.#receive(input.command, 'player', {
-      seat: input.seat,
-      lateFrames: input.lateFrames,
+    return this.#receive(value.command, kind, { seat: value.seat, lateFrames: value.lateFrames });
+  }
+
+  #join({
+    seat,
+    actorId,
+    nickname,
+  }: {
+    seat: number;
+    actorId: string;
+    nickname: string;
+  }): undefined {
+    this.seats.set(seat, {
+      actorId,
+      nickname,
+      isConnected: true,
+      commandsHandled: 0,
+      score: undefined,
     });
+    this.game.join?.(this, seat);
   }
 
   #scoreOf(seat: number): number | undefined {

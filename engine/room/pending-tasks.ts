@@ -17,14 +17,16 @@ export const askSchema = t.struct({
   tasks: t.map(taskSchema),
 });
 
+/** `kind` is the kind's place among the game's tasks. */
+export const taskNameSchema = t.struct({ kind: t.int({ min: 0 }), key: t.int({ min: 0 }) });
+
+export type TaskName = Infer<typeof taskNameSchema>;
 export type Task = Infer<typeof taskSchema>;
 
 /** The tasks of one kind that were asked for on one frame, less those applied or dropped since. */
 export type Ask = Infer<typeof askSchema>;
 
-export interface DueAnswer {
-  readonly kind: string;
-  readonly key: number;
+export interface DueAnswer extends TaskName {
   readonly lateFrames: number;
   readonly answer: Uint8Array;
 }
@@ -32,10 +34,12 @@ export interface DueAnswer {
 /** A room's tasks from the frame that asks for them to the frame that applies their answers. */
 export class PendingTasks {
   readonly #game: Game;
+  readonly #kinds: readonly string[];
   #asks: Ask[];
 
   constructor(game: Game, asks: Ask[] = []) {
     this.#game = game;
+    this.#kinds = Object.keys(game.tasks ?? {});
     this.#asks = asks;
   }
 
@@ -62,29 +66,32 @@ export class PendingTasks {
     return asks;
   }
 
-  /** Removes the answers that apply on `frame`, and counts the tasks that miss it. */
-  takeDue(frame: number): { answers: DueAnswer[]; lateCount: number } {
+  /** Removes the answers that apply on `frame`, and names the tasks that miss it. */
+  takeDue(frame: number): { answers: DueAnswer[]; missed: TaskName[] } {
     const answers: DueAnswer[] = [];
-    let lateCount = 0;
-    for (const { kind, frame: askedFrame, tasks } of this.#asks) {
-      const delayFrames = this.#game.tasks?.[kind]?.delayFrames ?? DEFAULT_DELAY_FRAMES;
+    const missed: TaskName[] = [];
+    for (const { kind: name, frame: askedFrame, tasks } of this.#asks) {
+      const delayFrames = this.#game.tasks?.[name]?.delayFrames ?? DEFAULT_DELAY_FRAMES;
       const lateFrames = frame - askedFrame - delayFrames;
       if (lateFrames < 0) continue;
+      const kind = this.#kinds.indexOf(name);
       for (const { key, answer } of tasks.values()) {
+        if (answer === undefined && lateFrames === 0) missed.push({ kind, key });
         if (answer === undefined) continue;
         answers.push({ kind, key, lateFrames, answer });
         tasks.delete(key);
       }
-      if (lateFrames === 0) lateCount += tasks.size;
       // Half a second on, an answer is stale. Dropping the task frees its key for a fresh one.
       if (lateFrames >= this.#game.frameRate / 2) tasks.clear();
     }
     this.#asks = this.#asks.filter((ask) => ask.tasks.size > 0);
-    return { answers: answers.sort(byKindAndKey), lateCount };
+    answers.sort((first, second) => first.kind - second.kind || first.key - second.key);
+    return { answers, missed };
   }
-}
 
-function byKindAndKey(first: DueAnswer, second: DueAnswer): number {
-  if (first.kind === second.kind) return first.key - second.key;
-  return first.kind < second.kind ? -1 : 1;
+  find({ kind, key }: TaskName): Task | undefined {
+    return this.#asks
+      .find((ask) => ask.kind === this.#kinds[kind] && ask.tasks.has(key))
+      ?.tasks.get(key);
+  }
 }

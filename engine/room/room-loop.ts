@@ -2,9 +2,12 @@ import { schemasOf } from '../game/schemas.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
 import { updateSchema, type Update } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
-import { checkpointSchema, type Effect } from './checkpoint.ts';
+import { checkpointSchema, NO_TASKS, type TaskTally } from './checkpoint.ts';
+import type { Effect } from './effects.ts';
 import { Inbox } from './inbox.ts';
-import { Match, type Input, type MatchSetup } from './match.ts';
+import type { Input } from './input.ts';
+import { openJournal, record, sealIfFull, type Journal } from './journal.ts';
+import { Match, type MatchSetup } from './match.ts';
 import type { Ask } from './pending-tasks.ts';
 import { ViewFeed, type FeedSetup, type Outlet } from './view-feed.ts';
 
@@ -18,6 +21,11 @@ export interface Visitor {
   readonly message: ClientMessage | undefined;
   /** `undefined` while the player is away. */
   readonly outlet: Outlet | undefined;
+}
+
+export interface RoomSetup extends MatchSetup {
+  /** Recorded in the journal, which only the same code can replay. */
+  readonly codeHash?: string;
 }
 
 export interface Snapshot {
@@ -43,17 +51,28 @@ interface Link {
 /** A room's frame, from its players' messages to their views. Its host brings time and network. */
 export class RoomLoop {
   readonly match: Match;
+  readonly tally: TaskTally;
+  readonly #journal: Journal;
   readonly #feedSetup: FeedSetup;
   readonly #inboxes = new Map<number, Inbox>();
   readonly #links = new Map<number, Link>();
+  #activeFrame: number;
 
-  constructor(setup: MatchSetup, epoch: number, checkpoint?: Uint8Array) {
+  constructor(setup: RoomSetup, epoch: number, checkpoint?: Uint8Array) {
     const saved = checkpoint && decode(checkpointSchema, checkpoint);
     this.match = new Match(setup, saved?.match);
+    this.tally = saved?.tally ?? { ...NO_TASKS };
+    this.#journal = openJournal(setup.codeHash ?? '', this.match.effects, saved?.journal);
+    this.#activeFrame = saved?.activeFrame ?? 0;
     for (const [seat, inbox] of saved?.inboxes ?? [])
       this.#inboxes.set(seat, new Inbox(seat, inbox));
     const { view } = schemasOf(setup.game);
     this.#feedSetup = { schema: updateSchema(view), view, epoch, frameRate: setup.game.frameRate };
+  }
+
+  /** For how many frames no player has acted or arrived. */
+  get idleFrames(): number {
+    return this.match.frame - this.#activeFrame;
   }
 
   /** `visitors` holds every taken seat. */
@@ -78,8 +97,16 @@ export class RoomLoop {
   snapshot(): Snapshot {
     const held = [...this.#inboxes].map(([seat, inbox]) => ({ seat, inbox, saved: inbox.save() }));
     const inboxes = new Map(held.map(({ seat, saved }) => [seat, saved]));
+    sealIfFull(this.#journal, this.match.effects);
     return {
-      checkpoint: encode(checkpointSchema, { match: this.match.save(), inboxes }),
+      checkpoint: encode(checkpointSchema, {
+        match: this.match.save(),
+        inboxes,
+        journal: this.#journal,
+        activeFrame: this.#activeFrame,
+        tally: this.tally,
+        isConcluded: false,
+      }),
       effects: [...this.match.effects.unwritten],
       confirm() {
         for (const { inbox, saved } of held) inbox.acknowledge(saved.applied);
@@ -106,13 +133,16 @@ export class RoomLoop {
     const holder = this.match.seats.get(seat);
     const isConnected = visitor?.outlet !== undefined;
     if (holder !== undefined && holder.actorId === visitor?.actorId) {
-      return holder.isConnected === isConnected ? [] : [{ kind: 'presence', seat, isConnected }];
+      return holder.isConnected === isConnected
+        ? []
+        : [{ kind: 'presence', value: { seat, isConnected } }];
     }
     this.#inboxes.delete(seat);
     this.#links.delete(seat);
-    const changes: Input[] = holder ? [{ kind: 'leave', seat }] : [];
+    const changes: Input[] = holder ? [{ kind: 'leave', value: { seat } }] : [];
     if (visitor && isConnected) {
-      changes.push({ kind: 'join', seat, actorId: visitor.actorId, nickname: visitor.nickname });
+      const { actorId, nickname } = visitor;
+      changes.push({ kind: 'join', value: { seat, actorId, nickname } });
     }
     return changes;
   }
@@ -130,10 +160,13 @@ export class RoomLoop {
   }
 
   #step(inputs: readonly Input[]): number {
-    const { refusals, lateTasks } = this.match.step(inputs);
-    for (const { seat, number, reason } of refusals)
-      this.#inboxes.get(seat)?.refuse(number, reason);
-    return lateTasks;
+    const { refusals, missed, arrived } = this.match.step(inputs);
+    for (const inbox of this.#inboxes.values()) inbox.noteRefusals(refusals);
+    const accepted = inputs.filter((input) => !refusals.has(input));
+    record(this.#journal, this.match.frame, { inputs: accepted, missed, arrived });
+    if (inputs.length > 0) this.#activeFrame = this.match.frame;
+    this.tally.late += missed.length;
+    return missed.length;
   }
 
   #send(visitors: ReadonlyMap<number, Visitor>): void {

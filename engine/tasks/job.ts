@@ -5,17 +5,25 @@ import type { Group } from './batch.ts';
 /** A job that slaves have let down this often is not sent again. */
 export const MAX_SETBACKS = 2;
 
-/** A room, as the task manager knows it. */
-export interface TaskSource {
+/** Where a task was answered, or why a slave did not answer it. */
+export type TaskFate = 'onSlaves' | 'onMaster' | 'throttled' | 'failed' | 'otherCode';
+
+/** What a slave must know of a task's room. */
+export interface TaskOrigin {
   readonly game: string;
   readonly codeHash: string;
   readonly map: string;
   readonly seed: number;
+}
+
+/** A room, as the task manager knows it. */
+export interface TaskSource extends TaskOrigin {
   readonly frameMs: number;
   /** False once the room has left this master. */
   isActive(): boolean;
   /** The game's AI threw. */
   fail(trace: string): void;
+  note?(fate: TaskFate, count: number): void;
 }
 
 /** A task on its way to an answer. */
@@ -45,7 +53,7 @@ export function runsOf(jobs: readonly Job[]): Run[] {
   return runs;
 }
 
-export function groupOf({ game, codeHash, map, seed }: TaskSource, ask: Ask, tasks: Task[]): Group {
+export function groupOf({ game, codeHash, map, seed }: TaskOrigin, ask: Ask, tasks: Task[]): Group {
   const { kind, briefing, frame } = ask;
   return { game, codeHash, map, kind, briefing, seed: mix(seed, frame), tasks };
 }

@@ -25,10 +25,15 @@ export class ReplyIntake {
       const [job] = run;
       if (outcome?.kind === 'threw' && job.source.isActive()) job.source.fail(outcome.value);
       // After a deploy the next slave is of the new code too, so asking again only loses frames.
-      if (outcome?.kind === 'otherCode') for (const each of run) each.setbacks = MAX_SETBACKS;
+      if (outcome?.kind === 'otherCode') {
+        for (const each of run) each.setbacks = MAX_SETBACKS;
+        job.source.note?.('otherCode', run.length);
+      }
       if (outcome?.kind !== 'answered') continue;
       const { answers, microseconds } = outcome.value;
-      this.#setup.metrics.count(place, handOut(run, answers));
+      const count = handOut(run, answers);
+      this.#setup.metrics.count(place, count);
+      job.source.note?.(place === 'TasksOnSlaves' ? 'onSlaves' : 'onMaster', count);
       const workMs = (microseconds / 1000) * speed;
       this.#estimates.learnCost(job, { atMs, taskCount: answers.length, workMs }, isFirst);
       timeMs += microseconds / 1000;

@@ -1,9 +1,9 @@
-import type { BatchReply, Group } from './batch.ts';
+import type { Group } from './batch.ts';
 import type { Estimates } from './estimates.ts';
 import { InvokeBudget } from './invoke-budget.ts';
 import { groupOfRun, runsOf, type Job } from './job.ts';
 import type { ReplyIntake } from './reply-intake.ts';
-import type { TaskManagerSetup } from './setup.ts';
+import type { InvokeSlave, TaskManagerSetup } from './setup.ts';
 
 interface Flight {
   readonly jobs: readonly Job[];
@@ -59,7 +59,9 @@ export class SlavePool {
     this.#flights.add(flight);
     const runs = runsOf(jobs);
     const reply = await this.#invoke(runs.map(groupOfRun), width);
-    const timeMs = reply ? this.#intake.accept(runs, reply, 'TasksOnSlaves') : 0;
+    let timeMs = 0;
+    if (typeof reply === 'string') for (const run of runs) run[0].source.note?.(reply, run.length);
+    else timeMs = this.#intake.accept(runs, reply, 'TasksOnSlaves');
     this.#land(flight);
     return timeMs;
   }
@@ -73,7 +75,7 @@ export class SlavePool {
     }
   }
 
-  async #invoke(batch: Group[], width: number): Promise<BatchReply | undefined> {
+  async #invoke(batch: Group[], width: number): ReturnType<InvokeSlave> {
     const { invoke, runner, clock, metrics } = this.#setup;
     const startMs = clock.now();
     this.budget.start();
@@ -83,7 +85,7 @@ export class SlavePool {
       metrics.count('Throttles', 1);
       this.budget.narrow(width, clock.now());
     }
-    if (typeof reply === 'string') return undefined;
+    if (typeof reply === 'string') return reply;
     const roundTripMs = Math.max(0, clock.now() - startMs - reply.microseconds / 1000);
     metrics.sample('InvokeRoundTrip', roundTripMs);
     if (reply.isFirst) metrics.count('ColdStarts', 1);

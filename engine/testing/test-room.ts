@@ -1,15 +1,12 @@
-import { systemClock } from '../clock.ts';
 import type { GameAi } from '../game/ai.ts';
 import { optionsOf, worldOf, type GameBuild } from '../game/build.ts';
 import type { Game, Scene } from '../game/definition.ts';
 import type { OptionValues } from '../game/options.ts';
 import { schemasOf } from '../game/schemas.ts';
-import { Match, type Input } from '../room/match.ts';
+import { InlineTasks } from '../room/inline-tasks.ts';
+import type { Input } from '../room/input.ts';
+import { Match } from '../room/match.ts';
 import { decode, encode } from '../schema/codec.ts';
-import { BatchRunner } from '../tasks/batch-runner.ts';
-import { policies } from '../tasks/policies.ts';
-import { TaskManager } from '../tasks/task-manager.ts';
-import type { TaskSource } from '../tasks/job.ts';
 import type { GridMap } from '../world/grid-map.ts';
 import { packMap } from '../world/packed-map.ts';
 
@@ -65,8 +62,7 @@ export function createTestRoom(rules: Game, setup: TestRoomSetup<OptionValues> =
 class LocalRoom implements TestRoom {
   readonly refusals: string[] = [];
   readonly #match: Match;
-  readonly #tasks: TaskManager | undefined;
-  readonly #source: TaskSource;
+  readonly #tasks: InlineTasks | undefined;
   readonly #taken = new Set<number>();
   #inputs: Input[] = [];
 
@@ -82,18 +78,7 @@ class LocalRoom implements TestRoom {
       world: worldOf(build, 'test'),
       seed,
     });
-    this.#tasks = ai && inlineTasks(build);
-    this.#source = {
-      game: rules.id,
-      codeHash: build.codeHash,
-      map: build.defaultMap,
-      seed,
-      frameMs: 1000 / rules.frameRate,
-      isActive: () => true,
-      fail(trace) {
-        throw new Error(`A task threw: ${trace}`);
-      },
-    };
+    this.#tasks = ai && new InlineTasks(build, { map: build.defaultMap, seed });
   }
 
   get state(): unknown {
@@ -118,37 +103,32 @@ class LocalRoom implements TestRoom {
     while (this.#taken.has(seat)) seat++;
     if (seat >= max) throw new RangeError(`All ${max} seats are taken.`);
     this.#taken.add(seat);
-    this.#inputs.push({
-      kind: 'join',
-      seat,
-      actorId: `test:${seat}`,
-      nickname: `Player ${seat + 1}`,
-    });
+    const value = { seat, actorId: `test:${seat}`, nickname: `Player ${seat + 1}` };
+    this.#inputs.push({ kind: 'join', value });
     return seat;
   }
 
   leave(seat: number): void {
     this.#taken.delete(seat);
-    this.#inputs.push({ kind: 'leave', seat });
+    this.#inputs.push({ kind: 'leave', value: { seat } });
   }
 
   setConnected(seat: number, isConnected: boolean): void {
-    this.#inputs.push({ kind: 'presence', seat, isConnected });
+    this.#inputs.push({ kind: 'presence', value: { seat, isConnected } });
   }
 
   send(seat: number, name: string, args: unknown, { lateFrames } = { lateFrames: 0 }): void {
     const command = schemasOf(this.#match.game).encodeCommand({ name, args });
-    this.#inputs.push({ kind: 'player', seat, number: 0, lateFrames, command });
+    this.#inputs.push({ kind: 'player', value: { seat, lateFrames, command } });
   }
 
   advance(frames = 1): void {
     for (let frame = 0; frame < frames && !this.isEnded; frame++) {
       const { refusals } = this.#match.step(this.#inputs);
       this.#inputs = [];
-      this.refusals.push(...refusals.map(({ reason }) => reason));
+      this.refusals.push(...refusals.values());
       const asks = this.#match.think();
-      this.#tasks?.submit(this.#source, asks);
-      void this.#tasks?.dispatch();
+      this.#tasks?.answer(asks);
     }
   }
 
@@ -163,15 +143,4 @@ class LocalRoom implements TestRoom {
       seat,
     };
   }
-}
-
-function inlineTasks(build: GameBuild): TaskManager {
-  return new TaskManager({
-    policy: policies.inline,
-    invoke: () => Promise.resolve('failed'),
-    runner: new BatchRunner([build], systemClock),
-    allowance: { invokesPerSecond: 0, concurrentInvokes: 0 },
-    clock: systemClock,
-    metrics: { count() {}, sample() {} },
-  });
 }

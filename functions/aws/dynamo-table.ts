@@ -6,6 +6,7 @@ import {
   UpdateItemCommand,
   type AttributeValue,
   type DynamoDBClient,
+  type QueryCommandInput,
 } from '@aws-sdk/client-dynamodb';
 import { TABLE } from '../../engine/contracts/environment.ts';
 import {
@@ -39,13 +40,7 @@ export class DynamoTable implements Table {
   }
 
   async query(partition: string): Promise<Item[]> {
-    const expressions = new Expressions();
-    const input = {
-      TableName: this.#name,
-      ConsistentRead: true,
-      KeyConditionExpression: expressions.condition(when.equal(TABLE.partitionKey, partition)),
-      ...expressions.placeholders(),
-    };
+    const input = this.#queryOf(partition);
     const items: Item[] = [];
     let start: Record<string, AttributeValue> | undefined;
     for (let pages = 0; pages < MAX_PAGES; pages++) {
@@ -57,6 +52,16 @@ export class DynamoTable implements Table {
       if (start === undefined) return items;
     }
     throw new Error(`The partition "${partition}" is longer than ${MAX_PAGES} pages.`);
+  }
+
+  async page(partition: string, after: string, limit: number): Promise<Item[]> {
+    const start = this.#address({ partition, sort: after }).Key;
+    const command = new QueryCommand({
+      ...this.#queryOf(partition),
+      ExclusiveStartKey: start,
+      Limit: limit,
+    });
+    return ((await this.#client.send(command)).Items ?? []).map(toItem);
   }
 
   async update(key: Key, change: Change): Promise<Item | undefined> {
@@ -82,6 +87,16 @@ export class DynamoTable implements Table {
     });
     const reply = await this.#client.send(command).catch(unlessRefused);
     return reply?.Attributes && toItem(reply.Attributes);
+  }
+
+  #queryOf(partition: string): QueryCommandInput {
+    const expressions = new Expressions();
+    return {
+      TableName: this.#name,
+      ConsistentRead: true,
+      KeyConditionExpression: expressions.condition(when.equal(TABLE.partitionKey, partition)),
+      ...expressions.placeholders(),
+    };
   }
 
   #address({ partition, sort }: Key): { TableName: string; Key: Record<string, AttributeValue> } {

@@ -1,4 +1,7 @@
+import * as v from 'valibot';
 import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
+import { USAGE_LIMIT_ENTRIES } from '../../engine/contracts/usage-limits-schema.ts';
+import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
 
 /** One of the values that the stack hands a function. */
 export function setting(name: keyof typeof ENVIRONMENT): string {
@@ -7,4 +10,8 @@ export function setting(name: keyof typeof ENVIRONMENT): string {
   throw new Error(
     `${ENVIRONMENT[name]} is not set. Deploy this function with the Ghostloop construct.`,
   );
+}
+
+export function usageLimits(): UsageLimits {
+  return v.parse(v.object(USAGE_LIMIT_ENTRIES), JSON.parse(setting('limits')));
 }

@@ -5,7 +5,7 @@ import { systemClock } from '../../engine/clock.ts';
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { Cloud } from '../host/cloud.ts';
 import type { ClientSettings } from './client-settings.ts';
-import { setting } from './environment.ts';
+import { setting, usageLimits } from './environment.ts';
 import { openStore } from './open-store.ts';
 import { socketPoster } from './socket-poster.ts';
 
@@ -24,6 +24,8 @@ export function openCloud(
     log: new Logger({ serviceName }),
     capacity: capacityOf(Number(setting('lambdaConcurrency'))),
     roomsPerMaster: Number(setting('roomsPerMaster')),
+    limits: usageLimits(),
+    release: setting('release'),
     async startMaster(start) {
       const input = { FunctionName: masterFunction, Payload: JSON.stringify(start) };
       await lambda.send(new InvokeCommand({ ...input, InvocationType: 'Event' }));

@@ -64,18 +64,28 @@ async function open(
   claimed: StoredRoom,
   found: Listing,
 ): Promise<HostedRoom | undefined> {
-  const { cloud, background, builds, start } = hosting;
+  const { cloud, background, builds, start, releases } = hosting;
   const build = builds.find(({ rules }) => rules.id === claimed.game);
-  const listing = { ...found, masterId: start.masterId, listedAtMs: cloud.clock.now() };
+  const listing = {
+    ...found,
+    ...releases.own,
+    masterId: start.masterId,
+    listedAtMs: cloud.clock.now(),
+  };
   const tenancy = new Tenancy(hosting, claimed, listing);
-  const mailroom = new Mailroom(cloud, background, claimed.id, build?.codeHash);
+  const mailroom = new Mailroom(hosting, tenancy.lease, claimed.id, build?.codeHash);
   // Listed anew, since the last master may have been unlisting it as it left.
   await Promise.all([cloud.store.directory.list(listing), mailroom.read()]);
 
   const shapeHash = build && shapeHashIfPlayable(build, claimed);
+  if (shapeHash === undefined && releases.isOutdated) {
+    // It may be this master that is behind the room, rather than the room behind the game.
+    await tenancy.lease.release({});
+    return undefined;
+  }
   if (claimed.outcome !== undefined || build === undefined || shapeHash === undefined) {
     const outcome = claimed.outcome ?? 'game-changed';
-    await tenancy.close(outcome, () => mailroom.tellAll(outcome));
+    await tenancy.close(outcome, () => mailroom.dismissAll(outcome));
     return undefined;
   }
   try {

@@ -1,5 +1,6 @@
 import type { Clock } from '../../engine/clock.ts';
 import type { Capacity } from '../../engine/contracts/capacity.ts';
+import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import type { Store } from '../store/store.ts';
 
 /** Reaches players' sockets. */
@@ -29,6 +30,9 @@ export interface Cloud {
   readonly log: Log;
   readonly capacity: Capacity;
   readonly roomsPerMaster: number;
+  readonly limits: UsageLimits;
+  /** Names the deployed code. */
+  readonly release: string;
   /** The master may start late, twice, or not at all. */
   startMaster(start: MasterStart): Promise<void>;
 }

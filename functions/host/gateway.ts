@@ -2,16 +2,21 @@ import * as v from 'valibot';
 import { LIMITS } from '../../engine/contracts/limits.ts';
 import { connectQuery } from '../../engine/contracts/socket.ts';
 import { clientMessageSchema, type ClientMessage } from '../../engine/protocol/client-message.ts';
-import { isFinal, writeNotice, type NoticeCode } from '../../engine/protocol/notice.ts';
+import { isFinal, writeNotice } from '../../engine/protocol/notice.ts';
 import { fromBase64 } from '../../engine/schema/base64.ts';
 import { CodecError } from '../../engine/schema/codec-error.ts';
 import { decode } from '../../engine/schema/codec.ts';
 import type { Pass } from '../store/connections.ts';
+import type { ReleaseStamp } from '../store/directory.ts';
+import { COUNT_WINDOW_MS } from '../store/mailboxes.ts';
+import type { Denial } from './admission.ts';
 import type { Cloud } from './cloud.ts';
 import { wake } from './placement.ts';
 
 /** A connection's pass never changes, so remembering it saves a read on every message. */
 const REMEMBERED_PASSES = 4096;
+
+const FLOOD_COUNT = (LIMITS.messagesPerSecond * COUNT_WINDOW_MS) / 1000;
 
 export interface Refusal {
   readonly status: 400 | 401;
@@ -42,14 +47,9 @@ export class Gateway {
       const message = 'The ticket is used, expired or unknown. Ask the API for a new one.';
       return { status: 401, code: 'bad-ticket', message };
     }
-    const arrival = {
-      ...pass,
-      connectionId,
-      stream,
-      attempt,
-      isResuming: resume === 'true',
-      codeHash,
-    };
+    const { actorId, userId, address } = pass;
+    const line = { connectionId, stream, attempt, codeHash, isResuming: resume === 'true' };
+    const arrival = { actorId, userId, address, ...line, ...this.#stamp() };
     // A browser cannot read a refused handshake. One that has lost its seat is let in all the same,
     // and is told why when it speaks.
     const [before] = await Promise.all([
@@ -58,7 +58,7 @@ export class Gateway {
     ]);
     if (before?.connectionId !== undefined && before.stream !== stream) {
       // If this fails, that page is told when it next speaks.
-      await this.#tell(before.connectionId, 'replaced').catch(() => undefined);
+      await this.#tell(before.connectionId, { code: 'replaced' }).catch(() => undefined);
     }
     return undefined;
   }
@@ -67,15 +67,9 @@ export class Gateway {
     const pass = await this.#passOf(connectionId);
     // Messages can arrive after their connection's `$disconnect`.
     if (pass === undefined) return;
-    if (text.length > LIMITS.upCharacters) {
-      const detail = `It has ${text.length} characters; send at most ${LIMITS.upCharacters}.`;
-      return this.#tell(connectionId, 'oversized-message', detail);
-    }
     const read = readMessage(text);
-    if (read instanceof CodecError) {
-      return this.#tell(connectionId, 'malformed-message', `The cause: ${read.message}.`);
-    }
-    await this.#file(connectionId, pass, read);
+    if ('message' in read) return this.#file(connectionId, pass, read);
+    if (await this.#discard(connectionId, pass)) await this.#tell(connectionId, read);
   }
 
   async disconnect(connectionId: string): Promise<void> {
@@ -89,32 +83,56 @@ export class Gateway {
     const { store, clock } = this.#cloud;
     if (message.isLeaving) {
       await store.mailboxes.leave(pass, connectionId);
-      return this.#tell(connectionId, 'left');
+      return this.#tell(connectionId, { code: 'left' });
     }
-    const filed = { number: message.number, bytes };
-    if (await store.mailboxes.file(pass, connectionId, filed, clock.now())) {
-      // Written first and read second, the reverse of a master that leaves: so one sees the other.
-      if (message.isWaiting) await this.#wake(connectionId, pass.roomId);
-      return;
-    }
-    const mailbox = await store.mailboxes.read(pass);
-    if (mailbox?.actorId !== pass.actorId) return this.#tell(connectionId, 'seat-lost');
-    if (mailbox.connectionId !== connectionId) return this.#tell(connectionId, 'replaced');
+    const count = await store.mailboxes.file(
+      pass,
+      connectionId,
+      { number: message.number, bytes },
+      clock.now(),
+    );
+    if (count === undefined) await this.#discard(connectionId, pass);
+    else if (count > FLOOD_COUNT) await this.#expel(connectionId, pass);
+    // Written first and read second, the reverse of a master that leaves: so one sees the other.
+    else if (message.isWaiting) await this.#wake(connectionId, pass);
   }
 
-  async #wake(connectionId: string, roomId: string): Promise<void> {
-    const room = await this.#cloud.store.rooms.get(roomId);
+  /** Deals with a message that is not filed. Returns whether its connection is still welcome. */
+  async #discard(connectionId: string, pass: Pass): Promise<boolean> {
+    const { store, clock } = this.#cloud;
+    const count = await store.mailboxes.discard(pass, connectionId, clock.now());
+    if (count !== undefined && count <= FLOOD_COUNT) return true;
+    if (count !== undefined) await this.#expel(connectionId, pass);
+    else {
+      const hasSeat = (await store.mailboxes.read(pass))?.actorId === pass.actorId;
+      await this.#tell(connectionId, { code: hasSeat ? 'replaced' : 'seat-lost' });
+    }
+    return false;
+  }
+
+  async #expel(connectionId: string, pass: Pass): Promise<void> {
+    await this.#tell(connectionId, { code: 'flooding' });
+    this.#passes.delete(connectionId);
+    await this.#cloud.store.mailboxes.disconnect(pass, connectionId);
+  }
+
+  async #wake(connectionId: string, pass: Pass): Promise<void> {
+    const room = await this.#cloud.store.rooms.get(pass.roomId);
     if (room === undefined || room.closedAtMs !== undefined) {
-      return this.#tell(connectionId, room?.outcome ?? 'room-closed');
+      return this.#tell(connectionId, { code: room?.outcome ?? 'room-closed' });
     }
-    if ((await wake(this.#cloud, room, 0)) === 'full')
-      await this.#tell(connectionId, 'at-capacity');
+    const denial = await wake(this.#cloud, room, { payer: pass, stamp: this.#stamp(), hops: 0 });
+    if (denial !== undefined) await this.#tell(connectionId, denial);
   }
 
-  async #tell(connectionId: string, code: NoticeCode, detail?: string): Promise<void> {
+  async #tell(connectionId: string, { code, detail }: Denial): Promise<void> {
     const { poster } = this.#cloud;
     const result = await poster.post(connectionId, writeNotice(code, detail));
     if (result === 'sent' && isFinal(code)) await poster.hangUp(connectionId);
+  }
+
+  #stamp(): ReleaseStamp {
+    return { release: this.#cloud.release, releaseAtMs: this.#cloud.clock.now() };
   }
 
   async #passOf(connectionId: string): Promise<Pass | undefined> {
@@ -132,12 +150,16 @@ interface ReadMessage {
   readonly bytes: Uint8Array;
 }
 
-function readMessage(text: string): ReadMessage | CodecError {
+function readMessage(text: string): ReadMessage | Denial {
+  if (text.length > LIMITS.upCharacters) {
+    const detail = `It has ${text.length} characters; send at most ${LIMITS.upCharacters}.`;
+    return { code: 'oversized-message', detail };
+  }
   try {
     const bytes = fromBase64(text);
     return { message: decode(clientMessageSchema, bytes), bytes };
   } catch (error) {
-    if (error instanceof CodecError) return error;
-    throw error;
+    if (!(error instanceof CodecError)) throw error;
+    return { code: 'malformed-message', detail: `The cause: ${error.message}.` };
   }
 }

@@ -1,8 +1,9 @@
 import { traceOf } from '../../engine/errors.ts';
 import { optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import { RoomLoop, type Snapshot } from '../../engine/room/room-loop.ts';
-import type { TaskSource } from '../../engine/tasks/job.ts';
+import type { TaskFate, TaskSource } from '../../engine/tasks/job.ts';
 import type { StoredRoom } from '../store/rooms.ts';
+import { RoomMeter } from './budgets.ts';
 import type { Hosting } from './hosting.ts';
 import type { Mailroom } from './mailroom.ts';
 import type { Tenancy } from './tenancy.ts';
@@ -11,9 +12,6 @@ const CHECKPOINT_MS = 1000;
 
 /** A checkpoint that is unanswered for this long is followed by another, before the lease ends. */
 const CHECKPOINT_RETRY_MS = 250;
-
-/** DynamoDB's limit for an item is 400 KB. */
-const MAX_CHECKPOINT_BYTES = 380_000;
 
 /** Long enough to ride out a reload without a new master. */
 const LINGER_MS = 2000;
@@ -41,6 +39,7 @@ export class HostedRoom implements TaskSource {
   readonly #hosting: Hosting;
   readonly #shapeHash: number;
   readonly #loop: RoomLoop;
+  readonly #meter: RoomMeter;
   #markGone = (): void => {};
   #isActive = true;
   #checkpointAtMs: number;
@@ -62,8 +61,15 @@ export class HostedRoom implements TaskSource {
     this.#hosting = hosting;
     this.#shapeHash = shapeHash;
     const options = optionsOf(build.rules, claimed.options);
-    const setup = { game: build.rules, options, world: worldOf(build, map), seed };
+    const setup = {
+      game: build.rules,
+      options,
+      world: worldOf(build, map),
+      seed,
+      codeHash: build.codeHash,
+    };
     this.#loop = new RoomLoop(setup, claimed.epoch, claimed.checkpoint);
+    this.#meter = new RoomMeter(hosting.cloud);
     this.#visitedAtMs = hosting.cloud.clock.now();
     this.#checkpointAtMs = this.#visitedAtMs + CHECKPOINT_RETRY_MS;
     hosting.tasks.submit(this, this.#loop.match.tasks.asks);
@@ -98,6 +104,12 @@ export class HostedRoom implements TaskSource {
     this.#letGo(() => failRoom(this.#hosting, this, trace));
   }
 
+  note(fate: TaskFate, count: number): void {
+    const { releases, cloud } = this.#hosting;
+    if (fate === 'otherCode') releases.sawOtherSlave(cloud.clock.now());
+    else this.#loop.tally[fate] += count;
+  }
+
   #step(): void {
     const { tasks, metrics } = this.#hosting;
     const { asks, lateTasks } = this.#loop.runFrame(this.mailroom.visitors());
@@ -107,8 +119,10 @@ export class HostedRoom implements TaskSource {
 
   #upkeep(): void {
     const nowMs = this.#hosting.cloud.clock.now();
-    if (this.mailroom.connectedCount > 0) this.#visitedAtMs = nowMs;
-    if (this.#loop.match.isEnded) return this.#close();
+    if (this.mailroom.connected.length > 0) this.#visitedAtMs = nowMs;
+    if (this.#loop.match.isEnded) return this.#finish();
+    if (this.#minutesOf(this.#loop.match.frame) >= this.#hosting.cloud.limits.matchMinutes)
+      return this.#cutShort();
     if (nowMs > this.#visitedAtMs + LINGER_MS) return this.#pause();
     if (nowMs >= this.#checkpointAtMs) {
       this.#checkpointAtMs = nowMs + CHECKPOINT_RETRY_MS;
@@ -116,9 +130,22 @@ export class HostedRoom implements TaskSource {
     }
     if (nowMs >= this.#tidyAtMs && this.tenancy.lease.isHeld) {
       this.#tidyAtMs = nowMs + CHECKPOINT_MS;
-      const { seats } = this.#loop.match;
-      this.mailroom.tidy(({ seat, actorId }) => seats.get(seat)?.actorId === actorId);
+      this.#tidy();
     }
+  }
+
+  #tidy(): void {
+    const { cloud, background } = this.#hosting;
+    const { match, idleFrames } = this.#loop;
+    this.mailroom.tidy(({ seat, actorId }) => match.seats.get(seat)?.actorId === actorId);
+    for (const payer of this.mailroom.connected) this.#meter.saw(payer);
+    if (this.#meter.isDue) background.start('count playing time', this.#meter.charge());
+    if (this.#minutesOf(idleFrames) >= cloud.limits.idleMinutes)
+      void this.mailroom.dismissAll('idle');
+  }
+
+  #minutesOf(frames: number): number {
+    return (frames * this.frameMs) / 60_000;
   }
 
   async #store(snapshot: Snapshot, takenAtMs: number): Promise<void> {
@@ -134,7 +161,14 @@ export class HostedRoom implements TaskSource {
     this.#letGo(() => this.tenancy.pause(snapshot, this.#shapeHash, this.mailroom));
   }
 
-  #close(): void {
+  #cutShort(): void {
+    const { checkpoint } = this.#snapshot();
+    this.#letGo(() =>
+      this.tenancy.close('too-long', () => this.mailroom.dismissAll('too-long'), checkpoint),
+    );
+  }
+
+  #finish(): void {
     const snapshot = this.#snapshot();
     const announce = (): Promise<void> => {
       snapshot.confirm();
@@ -145,10 +179,11 @@ export class HostedRoom implements TaskSource {
 
   #snapshot(): Snapshot {
     const snapshot = this.#loop.snapshot();
-    const sizeBytes = snapshot.checkpoint.length;
-    if (sizeBytes <= MAX_CHECKPOINT_BYTES) return snapshot;
+    const kilobytes = Math.ceil(snapshot.checkpoint.length / 1024);
+    const { stateKilobytes } = this.#hosting.cloud.limits;
+    if (kilobytes <= stateKilobytes) return snapshot;
     throw new RangeError(
-      `The state takes ${sizeBytes} bytes; keep it under ${MAX_CHECKPOINT_BYTES}.`,
+      `The room takes ${kilobytes} KB. Keep it within ${stateKilobytes}, or raise limits.stateKilobytes.`,
     );
   }
 
@@ -164,6 +199,7 @@ export class HostedRoom implements TaskSource {
   #letGo(how: () => Promise<void>): void {
     if (!this.#isActive) return;
     this.#isActive = false;
+    this.#hosting.background.start('count playing time', this.#meter.charge());
     this.#hosting.background.start('let go of a room', how().finally(this.#markGone));
   }
 }
@@ -176,5 +212,5 @@ export function failRoom(
 ): Promise<void> {
   cloud.log.error(`The game "${game}" threw, so its room was ended.`, { roomId: id, trace });
   metrics.count('GameErrors', 1);
-  return tenancy.close('game-error', () => mailroom.tellAll('game-error'));
+  return tenancy.close('game-error', () => mailroom.dismissAll('game-error'));
 }

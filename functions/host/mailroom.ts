@@ -4,8 +4,8 @@ import { writeNotice, type NoticeCode } from '../../engine/protocol/notice.ts';
 import type { Visitor } from '../../engine/room/room-loop.ts';
 import { decode } from '../../engine/schema/codec.ts';
 import type { Mailbox } from '../store/mailboxes.ts';
-import type { Background } from './background.ts';
-import type { Cloud } from './cloud.ts';
+import type { Hosting } from './hosting.ts';
+import type { Lease } from './lease.ts';
 
 /** `$disconnect` may never come. A client that has missed its heartbeats is away. */
 const SILENCE_MS = 2.5 * LIMITS.heartbeatMs;
@@ -26,8 +26,9 @@ interface Line {
 
 /** One room's side of its sockets: reads the mailboxes, knows who is there, and posts to them. */
 export class Mailroom {
-  readonly #cloud: Cloud;
-  readonly #background: Background;
+  readonly #hosting: Hosting;
+  readonly #lease: Lease;
+  readonly #openedAtMs: number;
   readonly #roomId: string;
   readonly #codeHash: string | undefined;
   readonly #lines = new Map<number, Line>();
@@ -35,26 +36,28 @@ export class Mailroom {
   readonly #deadGenerations = new Map<number, number>();
   #reads = 0;
 
-  constructor(cloud: Cloud, background: Background, roomId: string, codeHash: string | undefined) {
-    this.#cloud = cloud;
-    this.#background = background;
+  constructor(hosting: Hosting, lease: Lease, roomId: string, codeHash: string | undefined) {
+    this.#hosting = hosting;
+    this.#lease = lease;
+    this.#openedAtMs = hosting.cloud.clock.now();
     this.#roomId = roomId;
     this.#codeHash = codeHash;
   }
 
-  get connectedCount(): number {
-    return this.#connected().length;
+  get connected(): Mailbox[] {
+    const mailboxes = [...this.#lines.values()].map(({ mailbox }) => mailbox);
+    return mailboxes.filter((mailbox) => this.#isConnected(mailbox));
   }
 
   /** Starts a read whose result the next frame finds, if it is back by then. */
   poll(): void {
-    if (this.#reads < MAX_READS) this.#background.start('read mailboxes', this.read());
+    if (this.#reads < MAX_READS) this.#hosting.background.start('read mailboxes', this.read());
   }
 
   async read(): Promise<void> {
     this.#reads++;
     try {
-      const mailboxes = await this.#cloud.store.mailboxes.readAll(this.#roomId);
+      const mailboxes = await this.#hosting.cloud.store.mailboxes.readAll(this.#roomId);
       for (const mailbox of mailboxes) this.#take(mailbox);
     } finally {
       this.#reads--;
@@ -82,33 +85,39 @@ export class Mailroom {
 
   /** Turns away clients of other code, and frees the seats of players who are long gone. */
   tidy(hasJoined: (mailbox: Mailbox) => boolean): void {
-    const { store, clock } = this.#cloud;
+    const { cloud, background, releases } = this.#hosting;
     for (const { mailbox } of this.#lines.values()) {
-      if (this.#isConnected(mailbox) && mailbox.codeHash !== this.#codeHash) {
-        this.#deadGenerations.set(mailbox.seat, mailbox.generation);
-        void this.#post(mailbox, [writeNotice('stale-client')]);
-      }
+      const isStale = mailbox.codeHash !== this.#codeHash && !releases.isOutdated;
+      if (isStale && this.#isConnected(mailbox)) void this.#dismiss(mailbox, 'stale-client');
+      // Time in which the room stood still does not count against anyone.
+      const absentMs = cloud.clock.now() - Math.max(mailbox.heardAtMs, this.#openedAtMs);
       const keptMs = hasJoined(mailbox) ? SEAT_KEPT_MS : RESERVATION_MS;
-      if (mailbox.actorId !== undefined && clock.now() > mailbox.heardAtMs + keptMs) {
-        this.#background.start('free a seat', store.mailboxes.evict(this.#roomId, mailbox));
+      if (mailbox.actorId !== undefined && absentMs > keptMs) {
+        background.start('free a seat', cloud.store.mailboxes.evict(this.#roomId, mailbox));
       }
     }
   }
 
-  async tellAll(code: NoticeCode): Promise<void> {
-    await Promise.all(this.#connected().map((mailbox) => this.#post(mailbox, [writeNotice(code)])));
+  /** Tells everyone why they will get no more views. */
+  async dismissAll(code: NoticeCode): Promise<void> {
+    await Promise.all(this.connected.map((mailbox) => this.#dismiss(mailbox, code)));
+  }
+
+  /** Only once the notice has gone: a client that missed it is told again. */
+  async #dismiss(mailbox: Mailbox, code: NoticeCode): Promise<void> {
+    if (await this.#post(mailbox, [writeNotice(code)])) this.#bury(mailbox);
+  }
+
+  #bury({ seat, generation }: Mailbox): void {
+    this.#deadGenerations.set(seat, Math.max(generation, this.#deadGenerations.get(seat) ?? 0));
   }
 
   #take(mailbox: Mailbox): void {
+    this.#hosting.releases.saw(mailbox);
     const known = this.#lines.get(mailbox.seat)?.mailbox;
     if (known !== undefined && !isNewer(mailbox, known)) return;
     const message = mailbox.message && decode(clientMessageSchema, mailbox.message);
     this.#lines.set(mailbox.seat, { mailbox, message });
-  }
-
-  #connected(): Mailbox[] {
-    const mailboxes = [...this.#lines.values()].map(({ mailbox }) => mailbox);
-    return mailboxes.filter((mailbox) => this.#isConnected(mailbox));
   }
 
   /** The client must have spoken: a post during `$connect` would get a 410. */
@@ -117,20 +126,17 @@ export class Mailroom {
       connectionId !== undefined &&
       messageNumber > 0 &&
       generation > (this.#deadGenerations.get(seat) ?? 0) &&
-      this.#cloud.clock.now() < heardAtMs + SILENCE_MS
+      this.#hosting.cloud.clock.now() < heardAtMs + SILENCE_MS
     );
   }
 
-  async #post(
-    { seat, generation, connectionId = '' }: Mailbox,
-    texts: readonly string[],
-  ): Promise<boolean> {
+  async #post(mailbox: Mailbox, texts: readonly string[]): Promise<boolean> {
+    const { cloud, background } = this.#hosting;
     for (const text of texts) {
-      const posting = this.#cloud.poster.post(connectionId, text);
-      const result = await this.#background.attempt('post to a player', posting);
-      if (result === 'gone') {
-        this.#deadGenerations.set(seat, Math.max(generation, this.#deadGenerations.get(seat) ?? 0));
-      }
+      if (!this.#lease.isHeld) return false;
+      const posting = cloud.poster.post(mailbox.connectionId ?? '', text);
+      const result = await background.attempt('post to a player', posting);
+      if (result === 'gone') this.#bury(mailbox);
       if (result !== 'sent') return false;
     }
     return true;

@@ -1,11 +1,18 @@
 import { sleep } from '../../engine/clock.ts';
-import type { Listing, MasterEntry, Running } from '../store/directory.ts';
+import {
+  liveListings,
+  liveMasters,
+  WAKE_MS,
+  type Listing,
+  type MasterEntry,
+  type Running,
+} from '../store/directory.ts';
 import { adopt } from './adoption.ts';
 import type { HostedRoom } from './hosted-room.ts';
 import type { Hosting } from './hosting.ts';
 import { LEASE_MS } from './lease.ts';
 import { Pacemaker } from './pacemaker.ts';
-import { assign, liveListings, liveMasters, MASTER_LIFE_MS, WAKE_MS } from './placement.ts';
+import { assign, MASTER_LIFE_MS } from './placement.ts';
 import { Strain } from './strain.ts';
 
 /** How often the directory is read: a new room waits up to this long for a running master. */
@@ -86,7 +93,7 @@ export class Master {
     if (this.#strain.isTooHigh(nowMs) && count > 1) {
       this.#roomLimit = Math.min(this.#roomLimit, Math.ceil(count / 2));
     }
-    if (nowMs >= this.#retireAtMs) this.#roomLimit = 0;
+    if (nowMs >= this.#retireAtMs || this.#hosting.releases.isOutdated) this.#roomLimit = 0;
     if (nowMs < this.#term.endsAtMs - LAST_CALL_MS) return;
     for (const room of this.#rooms.values()) room.handOver(false);
   }
@@ -107,7 +114,7 @@ export class Master {
     metrics.sample('RoomsPerMaster', rooms.length);
     metrics.sample(
       'PlayersPerMaster',
-      rooms.reduce((sum, room) => sum + room.mailroom.connectedCount, 0),
+      rooms.reduce((sum, room) => sum + room.mailroom.connected.length, 0),
     );
   }
 
@@ -115,6 +122,8 @@ export class Master {
     this.#isMakingRound = true;
     try {
       const running = await this.#hosting.cloud.store.directory.read();
+      for (const listing of running.listings) this.#hosting.releases.saw(listing);
+      this.#watchLimits();
       const surplus = [...this.#takeOn(running), ...this.#passOn(running)];
       this.#shareQuota(running);
       this.#strikeTheDead(running);

@@ -1,4 +1,5 @@
 import type { Metrics } from '../../engine/contracts/metrics.ts';
+import { traceOf } from '../../engine/errors.ts';
 import type { GameBuild } from '../../engine/game/build.ts';
 import type { BatchRunner } from '../../engine/tasks/batch-runner.ts';
 import type { BatchReply, Group } from '../../engine/tasks/batch.ts';
@@ -7,6 +8,7 @@ import { TaskManager, type InvokeSlave } from '../../engine/tasks/task-manager.t
 import { Background } from './background.ts';
 import type { Cloud, MasterStart } from './cloud.ts';
 import { Master, type Term } from './master.ts';
+import { ReleaseWatch } from './release-watch.ts';
 
 export interface MasterSetup {
   readonly cloud: Cloud;
@@ -27,11 +29,14 @@ export function runMaster(setup: MasterSetup, start: MasterStart, term: Term): P
     (await background.attempt('invoke a slave', setup.invokeSlave(batch))) ?? 'failed';
   const tasks = new TaskManager({
     policy,
+    onPolicyError: (error) =>
+      log.error('The policy failed, so elastic stands in for it.', { trace: traceOf(error) }),
     invoke,
     runner,
     allowance: capacity.slaves,
     clock,
     metrics,
   });
-  return new Master({ cloud, start, builds, tasks, metrics, background }, term).run();
+  const releases = new ReleaseWatch({ release: cloud.release, releaseAtMs: clock.now() });
+  return new Master({ cloud, start, builds, tasks, metrics, releases, background }, term).run();
 }

@@ -1,13 +1,15 @@
 import { sleep } from '../../engine/clock.ts';
 import type { NoticeCode } from '../../engine/protocol/notice.ts';
-import { concluded, type Effect } from '../../engine/room/checkpoint.ts';
+import { concluded } from '../../engine/room/checkpoint.ts';
+import type { Effect } from '../../engine/room/effects.ts';
 import type { Snapshot } from '../../engine/room/room-loop.ts';
-import type { Listing } from '../store/directory.ts';
+import { WAKE_MS, type Listing } from '../store/directory.ts';
+import { DAY_MS } from '../store/item.ts';
 import type { StoredRoom } from '../store/rooms.ts';
 import type { Hosting } from './hosting.ts';
 import { Lease } from './lease.ts';
 import type { Mailroom } from './mailroom.ts';
-import { wake, WAKE_MS } from './placement.ts';
+import { wake } from './placement.ts';
 
 const RETRIES = 4;
 const RETRY_WAIT_MS = 100;
@@ -19,9 +21,9 @@ const RETRY_WAIT_MS = 100;
  */
 export class Tenancy {
   readonly lease: Lease;
-  listing: Listing;
+  readonly listing: Listing;
   readonly #hosting: Hosting;
-  readonly #roomId: string;
+  readonly #room: StoredRoom;
   /** The newest checkpoint that players may have seen acknowledged. */
   #lastCheckpoint: Uint8Array | undefined;
 
@@ -29,7 +31,7 @@ export class Tenancy {
     this.lease = new Lease(hosting.cloud.store.rooms, hosting.cloud.clock, claimed);
     this.listing = listing;
     this.#hosting = hosting;
-    this.#roomId = claimed.id;
+    this.#room = claimed;
     this.#lastCheckpoint = claimed.checkpoint;
   }
 
@@ -43,10 +45,7 @@ export class Tenancy {
 
   /** Only for effects that a stored checkpoint holds. */
   async writeEffects(effects: readonly Effect[]): Promise<void> {
-    const { store, clock } = this.#hosting.cloud;
-    await Promise.all(
-      effects.map((each) => store.users.keepResult(this.#roomId, each, clock.now())),
-    );
+    await Promise.all(effects.map((effect) => this.#write(effect)));
   }
 
   /** Leaves the room to its successor. The wake stamp keeps the gateway from starting a third. */
@@ -57,15 +56,16 @@ export class Tenancy {
 
   /** Puts a room that nobody is connected to aside, until somebody is. */
   async pause(snapshot: Snapshot, shapeHash: number, mailroom: Mailroom): Promise<void> {
-    const { cloud, start } = this.#hosting;
+    const { cloud, start, releases } = this.#hosting;
     if (!(await this.#persist(() => this.checkpoint(snapshot, shapeHash)))) return;
     await this.#persist(() => this.writeEffects(snapshot.effects));
     await this.#persist(() => cloud.store.directory.unlist(this.listing));
     await this.#persist(() => this.lease.release({}));
     // A player who came meanwhile saw a live lease, and so woke nobody.
     await mailroom.read();
-    const room = mailroom.connectedCount > 0 && (await cloud.store.rooms.get(this.#roomId));
-    if (room) await wake(cloud, room, start.hops + 1);
+    const [payer] = mailroom.connected;
+    const room = payer && (await cloud.store.rooms.get(this.#room.id));
+    if (room) await wake(cloud, room, { payer, stamp: releases.own, hops: start.hops + 1 });
   }
 
   /**
@@ -82,9 +82,18 @@ export class Tenancy {
     const write = { outcome, ...(last && { checkpoint: last.checkpoint }) };
     if (!(await this.#persist(() => this.lease.renew(write)))) return;
     await this.#persist(() => this.writeEffects(last?.effects ?? []));
-    if (this.lease.isHeld) await announce();
+    await announce();
     if (!(await this.#persist(() => this.lease.release({ closedAtMs: clock.now() })))) return;
     await store.directory.unlist(this.listing);
+  }
+
+  async #write({ kind, value }: Effect): Promise<void> {
+    const { store, clock, limits } = this.#hosting.cloud;
+    if (kind === 'result') return store.users.keepResult(this.#room.id, value, clock.now());
+    if (limits.replayDays === 0) return;
+    const expiresAtMs = clock.now() + limits.replayDays * DAY_MS;
+    if (kind === 'journalChunk') return store.journals.keepChunk(this.#room.id, value, expiresAtMs);
+    return store.journals.keepEnd(this.#room, value, expiresAtMs);
   }
 
   /** For the writes that end a tenancy: no later frame would make up for them. */

@@ -1,7 +1,13 @@
 import { randomInt } from 'node:crypto';
 import type { Clock } from '../../engine/clock.ts';
-import type { SeatGrant } from '../../engine/contracts/http.ts';
-import { chooseSettings, type GameBuild, type RoomSettings } from '../../engine/game/build.ts';
+import type { RoomStatus, SeatGrant } from '../../engine/contracts/http.ts';
+import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
+import {
+  checkForPlayers,
+  chooseSettings,
+  type GameBuild,
+  type RoomSettings,
+} from '../../engine/game/build.ts';
 import { OptionError, type OptionTexts } from '../../engine/game/options.ts';
 import { settingsName } from '../store/quick-rooms.ts';
 import type { StoredRoom } from '../store/rooms.ts';
@@ -9,17 +15,27 @@ import { newId } from '../store/secrets.ts';
 import type { Store } from '../store/store.ts';
 import { actorIdOf, type Actor } from '../store/users.ts';
 import { ApiError } from './api-error.ts';
+import { statusOf } from './room-status.ts';
 
 /** Each lost race means that someone else got a seat, so a crowd needs a few rounds at most. */
 const MAX_ROUNDS = 32;
+
+export interface LobbySetup {
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly builds: readonly GameBuild[];
+  readonly limits: UsageLimits;
+}
 
 /** Gets players into seats. */
 export class Lobby {
   readonly #store: Store;
   readonly #clock: Clock;
   readonly #builds: readonly GameBuild[];
+  readonly #limits: UsageLimits;
 
-  constructor(store: Store, clock: Clock, builds: readonly GameBuild[]) {
+  constructor({ store, clock, builds, limits }: LobbySetup) {
+    this.#limits = limits;
     this.#store = store;
     this.#clock = clock;
     this.#builds = builds;
@@ -28,7 +44,7 @@ export class Lobby {
   /** The seat that the player still has, or else one beside others who asked for the same. */
   async quickPlay(userId: string, game: string, asked: OptionTexts): Promise<SeatGrant> {
     const build = this.#buildOf(game);
-    const settings = settingsFor(build, asked);
+    const settings = settingsFor(build, asked, this.#limits);
     const actor = await this.#store.users.actor(userId, game);
     const kept = await this.#keptSeat(actor, settings);
     if (kept !== undefined) return kept;
@@ -42,7 +58,7 @@ export class Lobby {
     const build = this.#buildOf(game);
     return this.join(
       userId,
-      await this.#create(settingsFor(build, asked), build.rules.players.max),
+      await this.#create(settingsFor(build, asked, this.#limits), build.rules.players.max),
     );
   }
 
@@ -55,14 +71,27 @@ export class Lobby {
     return { roomId, seat, game: room.game, map: room.map, options: room.options };
   }
 
-  async issueTicket(userId: string, roomId: string): Promise<string> {
+  async issueTicket(userId: string, roomId: string, address: string): Promise<string> {
+    const { seat, actorId } = await this.#seatHeld(userId, roomId);
+    const pass = { roomId, seat, actorId, userId, address };
+    return this.#store.connections.issueTicket(pass, this.#clock.now());
+  }
+
+  async status(userId: string, roomId: string): Promise<RoomStatus> {
+    return statusOf((await this.#seatHeld(userId, roomId)).room, this.#clock.now());
+  }
+
+  async #seatHeld(
+    userId: string,
+    roomId: string,
+  ): Promise<{ room: StoredRoom; seat: number; actorId: string }> {
     const room = await this.#roomOf(roomId);
     const actorId = actorIdOf(userId, room.game);
     const seat = await this.#seatOf(actorId, roomId);
     if (seat === undefined) {
       throw new ApiError(403, 'seat-lost', 'You have no seat in this room. Ask for quick play.');
     }
-    return this.#store.connections.issueTicket({ roomId, seat, actorId }, this.#clock.now());
+    return { room, seat, actorId };
   }
 
   async #roomOf(roomId: string): Promise<StoredRoom> {
@@ -136,9 +165,11 @@ export class Lobby {
   }
 }
 
-function settingsFor(build: GameBuild, asked: OptionTexts): RoomSettings {
+function settingsFor(build: GameBuild, asked: OptionTexts, limits: UsageLimits): RoomSettings {
   try {
-    return chooseSettings(build, asked);
+    const settings = chooseSettings(build, asked);
+    if (!limits.wideOptions) checkForPlayers(build.rules, settings);
+    return settings;
   } catch (error) {
     if (error instanceof OptionError) throw new ApiError(400, 'bad-option', error.message);
     throw error;

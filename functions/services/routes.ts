@@ -1,27 +1,30 @@
 import { Hono, type Context } from 'hono';
 import * as v from 'valibot';
-import type { Clock } from '../../engine/clock.ts';
 import { roomRequest } from '../../engine/contracts/http.ts';
 import { traceOf } from '../../engine/errors.ts';
-import type { GameBuild } from '../../engine/game/build.ts';
 import type { Log } from '../host/cloud.ts';
-import type { Store } from '../store/store.ts';
+import { addressName } from './address.ts';
 import { ApiError } from './api-error.ts';
-import { Lobby } from './lobby.ts';
+import { Lobby, type LobbySetup } from './lobby.ts';
 
 const MAX_BODY_CHARACTERS = 4096;
 const ID = '[\\w-]{1,64}';
 
-export interface ApiSetup {
-  readonly store: Store;
-  readonly clock: Clock;
+export interface ApiSetup extends LobbySetup {
   readonly log: Log;
-  readonly builds: readonly GameBuild[];
+}
+
+/** The part of API Gateway's event that is read. No header can forge it. */
+interface Gateway {
+  Bindings: { requestContext: { http: { sourceIp: string } } };
 }
 
 /** The HTTP API. */
-export function createRoutes({ store, clock, log, builds }: ApiSetup): Hono {
-  const lobby = new Lobby(store, clock, builds);
+export function createRoutes(setup: ApiSetup): Hono<Gateway> {
+  const { store, clock, log, limits } = setup;
+  const lobby = new Lobby(setup);
+  const addressOf = (context: Context<Gateway>): string =>
+    addressName(context.env.requestContext.http.sourceIp);
 
   async function userOf(context: Context): Promise<string> {
     const token = /^Bearer (\S+)$/.exec(context.req.header('authorization') ?? '')?.[1];
@@ -30,10 +33,18 @@ export function createRoutes({ store, clock, log, builds }: ApiSetup): Hono {
     throw new ApiError(401, 'signed-out', 'Sign in first: POST /v1/guests gives a bearer token.');
   }
 
-  return new Hono()
-    .post('/v1/guests', async (context) =>
-      context.json(await store.users.createGuest(clock.now()), 201),
-    )
+  return new Hono<Gateway>()
+    .post('/v1/guests', async (context) => {
+      const counter = `guests#address#${addressOf(context)}` as const;
+      if (!(await store.counters.take(counter, limits.guestsPerAddress, clock.now()))) {
+        throw new ApiError(
+          429,
+          'too-many-guests',
+          'Too many new players have come from your network today. Try again after midnight UTC.',
+        );
+      }
+      return context.json(await store.users.createGuest(clock.now()), 201);
+    })
     .post('/v1/games/:game/quick-play', async (context) => {
       const userId = await userOf(context);
       const { options } = await bodyOf(context, roomRequest);
@@ -48,8 +59,32 @@ export function createRoutes({ store, clock, log, builds }: ApiSetup): Hono {
       context.json(await lobby.join(await userOf(context), context.req.param('roomId'))),
     )
     .post(`/v1/rooms/:roomId{${ID}}/tickets`, async (context) => {
-      const ticket = await lobby.issueTicket(await userOf(context), context.req.param('roomId'));
+      const ticket = await lobby.issueTicket(
+        await userOf(context),
+        context.req.param('roomId'),
+        addressOf(context),
+      );
       return context.json({ ticket }, 201);
+    })
+    .get(`/v1/rooms/:roomId{${ID}}`, async (context) =>
+      context.json(await lobby.status(await userOf(context), context.req.param('roomId'))),
+    )
+    .get(`/v1/rooms/:roomId{${ID}}/recording`, async (context) => {
+      await userOf(context);
+      const from = context.req.query('from') ?? '0';
+      if (!/^\d{1,9}$/.test(from))
+        throw new ApiError(400, 'bad-request', 'from: give a whole number.');
+      const page = await store.journals.read(
+        context.req.param('roomId'),
+        Number(from),
+        clock.now(),
+      );
+      if (page !== undefined) return context.json(page);
+      throw new ApiError(
+        404,
+        'no-recording',
+        `There is no recording of this match. One is there once a match has ended, for ${limits.replayDays} days.`,
+      );
     })
     .notFound((context) =>
       context.json({ code: 'no-such-route', message: 'There is no such route.' }, 404),

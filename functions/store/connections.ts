@@ -6,13 +6,22 @@ import type { Key, Table } from './table.ts';
 
 const TICKET_LIFE_MS = 30_000;
 
-const passFields = { roomId: v.string(), seat: v.number(), actorId: v.string() };
+const passFields = {
+  roomId: v.string(),
+  seat: v.number(),
+  actorId: v.string(),
+  userId: v.string(),
+  address: v.string(),
+};
 const readTicket = itemReader('ticket', { ...passFields, expiresAtMs: v.number() });
 const readConnection = itemReader('connection', passFields);
 
 /** An actor's right to a seat. */
 export interface Pass extends SeatAddress {
   readonly actorId: string;
+  readonly userId: string;
+  /** A hash of the network address that asked for the ticket. */
+  readonly address: string;
 }
 
 const ticketKey = (ticket: string): Key => ({

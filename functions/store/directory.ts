@@ -5,9 +5,16 @@ import { when, type Item, type Key, type Table } from './table.ts';
 /** The master of a room that has not been given one yet. */
 export const NO_MASTER = 0;
 
+/** How long a started master has to claim its room, cold start included, before another is tried. */
+export const WAKE_MS = 1500;
+
 const readListing = itemReader('listing', {
   roomId: v.string(),
   seatCount: v.number(),
+  /** The user who woke it. */
+  startedBy: v.string(),
+  release: v.string(),
+  releaseAtMs: v.number(),
   /** Who runs the room, or is meant to. Only a hint: the lease is the truth. */
   masterId: v.number(),
   /** Also names this version of the listing, so that a late removal cannot take a newer one. */
@@ -26,9 +33,27 @@ const readMaster = itemReader('master', {
 export type Listing = ReturnType<typeof readListing>;
 export type MasterEntry = ReturnType<typeof readMaster>;
 
+/** At that time, that release was the deployed one. */
+export type ReleaseStamp = Pick<Listing, 'release' | 'releaseAtMs'>;
+
+/** What stays of a listing as it passes from master to master. */
+export type Placed = Pick<Listing, 'roomId' | 'seatCount' | 'startedBy'> & ReleaseStamp;
+
 export interface Running {
   readonly listings: Listing[];
   readonly masters: MasterEntry[];
+}
+
+export function liveMasters({ masters }: Running, nowMs: number): MasterEntry[] {
+  return masters.filter(({ aliveUntilMs }) => aliveUntilMs > nowMs);
+}
+
+/** The listings that have a master, or are about to get one. The others are orphans. */
+export function liveListings(running: Running, nowMs: number): Listing[] {
+  const alive = new Set(liveMasters(running, nowMs).map(({ masterId }) => masterId));
+  return running.listings.filter(
+    ({ masterId, listedAtMs }) => alive.has(masterId) || listedAtMs + WAKE_MS > nowMs,
+  );
 }
 
 const PARTITION = 'running';
@@ -51,10 +76,10 @@ export class Directory {
     };
   }
 
-  async list(listing: Omit<Listing, 'readyAtMs'>): Promise<void> {
-    const { roomId, seatCount, masterId, listedAtMs } = listing;
-    await this.#table.update(listingKey(roomId), {
-      set: { ...CURRENT_FORMAT, roomId, seatCount, masterId, listedAtMs },
+  /** Lists a room, or lists it anew. Whatever master was ready for it no longer counts as such. */
+  async list({ readyAtMs: _, ...listing }: Listing): Promise<void> {
+    await this.#table.update(listingKey(listing.roomId), {
+      set: { ...CURRENT_FORMAT, ...listing },
       remove: ['readyAtMs'],
     });
   }

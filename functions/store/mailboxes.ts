@@ -1,7 +1,13 @@
 import * as v from 'valibot';
+import type { ReleaseStamp } from './directory.ts';
 import { CURRENT_FORMAT, itemReader, sweptAfter } from './item.ts';
 import { ROOM_RETENTION_MS } from './rooms.ts';
-import { when, type Condition, type Key, type Table } from './table.ts';
+import { when, type Change, type Condition, type Key, type Table } from './table.ts';
+
+/** Longer than the gap between heartbeats, so a connection speaks in every window. */
+export const COUNT_WINDOW_MS = 6000;
+
+const COUNTS = ['evenCount', 'oddCount'] as const;
 
 const readMailbox = itemReader('mailbox', {
   seat: v.number(),
@@ -12,6 +18,11 @@ const readMailbox = itemReader('mailbox', {
   nickname: v.optional(v.string(), ''),
   stream: v.optional(v.string(), ''),
   codeHash: v.optional(v.string(), ''),
+  userId: v.optional(v.string(), ''),
+  address: v.optional(v.string(), ''),
+  /** Of the gateway that admitted the connection. */
+  release: v.optional(v.string(), ''),
+  releaseAtMs: v.optional(v.number(), 0),
   /** Missing once the socket has closed. */
   connectionId: v.optional(v.string()),
   messageNumber: v.number(),
@@ -26,8 +37,10 @@ export interface SeatAddress {
   readonly seat: number;
 }
 
-export interface Arrival {
+export interface Arrival extends ReleaseStamp {
   readonly actorId: string;
+  readonly userId: string;
+  readonly address: string;
   readonly connectionId: string;
   readonly stream: string;
   readonly attempt: number;
@@ -86,13 +99,14 @@ export class Mailboxes {
     arrival: Arrival,
     nowMs: number,
   ): Promise<Mailbox | undefined> {
-    const { actorId, connectionId, stream, attempt, isResuming, codeHash } = arrival;
+    const { actorId, isResuming, ...line } = arrival;
+    const { stream, attempt } = line;
     const isLaterSocket = when.all(when.equal('stream', stream), when.below('attempt', attempt));
     const isNewPage = when.any(when.missing('stream'), when.unequal('stream', stream));
     const item = await this.#table.update(keyOf(address), {
-      set: { ...heardAt(nowMs), connectionId, stream, attempt, codeHash, messageNumber: 0 },
+      set: { ...heardAt(nowMs), ...line, messageNumber: 0 },
       add: { generation: 1 },
-      remove: ['message'],
+      remove: ['message', ...COUNTS],
       only: when.all(
         when.equal('actorId', actorId),
         isResuming ? isLaterSocket : when.any(isLaterSocket, isNewPage),
@@ -102,18 +116,25 @@ export class Mailboxes {
     return item && readMailbox(item);
   }
 
-  /** False if a later message is there already, or the connection is not the seat's any more. */
-  async file(
+  /**
+   * Files a message, and returns how many the connection has sent lately. `undefined` if a later
+   * message is there already, or the connection is not the seat's any more.
+   */
+  file(
     address: SeatAddress,
     connectionId: string,
     { number, bytes }: { number: number; bytes: Uint8Array },
     nowMs: number,
-  ): Promise<boolean> {
-    const item = await this.#table.update(keyOf(address), {
+  ): Promise<number | undefined> {
+    return this.#counted(address, nowMs, {
       set: { ...heardAt(nowMs), messageNumber: number, message: bytes },
       only: when.all(when.equal('connectionId', connectionId), when.below('messageNumber', number)),
     });
-    return item !== undefined;
+  }
+
+  /** Counts a message that is not filed. `undefined` if the connection is not the seat's. */
+  discard(address: SeatAddress, connectionId: string, nowMs: number): Promise<number | undefined> {
+    return this.#counted(address, nowMs, { only: when.equal('connectionId', connectionId) });
   }
 
   /** Harms nothing if the seat has a newer connection by now. */
@@ -137,10 +158,33 @@ export class Mailboxes {
     );
   }
 
+  /** Two counts take turns, and each write clears the idle one: counting costs no extra call. */
+  async #counted(address: SeatAddress, nowMs: number, change: Change): Promise<number | undefined> {
+    const isEven = Math.floor(nowMs / COUNT_WINDOW_MS) % 2 === 0;
+    const [current, idle] = isEven ? COUNTS : [COUNTS[1], COUNTS[0]];
+    const counting = {
+      ...change,
+      add: { [current]: 1 },
+      remove: [idle],
+      returns: 'after',
+    } as const;
+    const item = await this.#table.update(keyOf(address), counting);
+    return item && Number(item[current]);
+  }
+
   async #vacate(address: SeatAddress, only: Condition): Promise<void> {
     await this.#table.update(keyOf(address), {
       add: { generation: 1 },
-      remove: ['actorId', 'nickname', 'connectionId', 'stream', 'attempt', 'message'],
+      remove: [
+        'actorId',
+        'nickname',
+        'connectionId',
+        'stream',
+        'attempt',
+        'message',
+        'userId',
+        'address',
+      ],
       only,
     });
   }

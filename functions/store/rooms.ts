@@ -7,11 +7,13 @@ import { when, type Key, type Table } from './table.ts';
 /** A room can be resumed for this long after it was last played. */
 export const ROOM_RETENTION_MS = 7 * DAY_MS;
 
+export const optionsText = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.string()));
+
 const readRoom = itemReader('room', {
   id: v.string(),
   game: v.string(),
   map: v.string(),
-  options: v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.string())),
+  options: optionsText,
   seed: v.number(),
   seatCount: v.number(),
   /** How often the room has been claimed. It fences off every earlier master. */

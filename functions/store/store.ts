@@ -1,5 +1,7 @@
 import { Connections } from './connections.ts';
+import { Counters } from './counters.ts';
 import { Directory } from './directory.ts';
+import { Journals } from './journals.ts';
 import { Mailboxes } from './mailboxes.ts';
 import { QuickRooms } from './quick-rooms.ts';
 import { Rooms } from './rooms.ts';
@@ -14,6 +16,8 @@ export interface Store {
   readonly mailboxes: Mailboxes;
   readonly connections: Connections;
   readonly directory: Directory;
+  readonly journals: Journals;
+  readonly counters: Counters;
 }
 
 export function storeOn(table: Table): Store {
@@ -24,5 +28,7 @@ export function storeOn(table: Table): Store {
     mailboxes: new Mailboxes(table),
     connections: new Connections(table),
     directory: new Directory(table),
+    journals: new Journals(table),
+    counters: new Counters(table),
   };
 }

@@ -40,6 +40,8 @@ export interface Table {
   get(key: Key): Promise<Item | undefined>;
   /** A whole partition, in the order of its sort keys. */
   query(partition: string): Promise<Item[]>;
+  /** Up to `limit` items whose sort keys follow `after`. Fewer need not mean that there are no more. */
+  page(partition: string, after: string, limit: number): Promise<Item[]>;
   /** `undefined` if the condition did not hold. */
   update(key: Key, change: Change): Promise<Item | undefined>;
   /** The item that was deleted; `undefined` if there was none, or the condition did not hold. */

@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import type { Effect } from '../../engine/room/checkpoint.ts';
 import { CURRENT_FORMAT, DAY_MS, IS_NEW, itemReader, sweptAfter } from './item.ts';
 import { hashOf, newId, newSecret } from './secrets.ts';
 import type { Key, Table } from './table.ts';
@@ -76,9 +75,13 @@ export class Users {
   }
 
   /** Safe to repeat: the room and the effect name the item, and the first write stands. */
-  async keepResult(roomId: string, { id, actorId, score }: Effect, nowMs: number): Promise<void> {
+  async keepResult(
+    roomId: string,
+    { number, actorId, score }: { number: number; actorId: string; score: number },
+    nowMs: number,
+  ): Promise<void> {
     await this.#table.update(
-      { partition: `actor#${actorId}`, sort: `result#${roomId}#${id}` },
+      { partition: `actor#${actorId}`, sort: `result#${roomId}#${number}` },
       { set: { ...CURRENT_FORMAT, roomId, score, keptAtMs: nowMs }, only: IS_NEW },
     );
   }

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FUNCTION_NAMES, perFunction, type FunctionName } from '../function-names.ts';
 import type { Project } from '../project.ts';
@@ -11,6 +13,8 @@ export interface Bundle {
   readonly directory: string;
   /** Each function's folder. */
   readonly functions: Readonly<Record<FunctionName, string>>;
+  /** A hash of the master's code. A running master that sees another passes its rooms on. */
+  readonly release: string;
   /** The web client's folder. */
   readonly site: string;
   /** The source files that each part was made from. */
@@ -38,5 +42,7 @@ export async function bundleProject(project: Project): Promise<Bundle> {
     removeBuildFolder(directory);
     throw failure.reason;
   }
-  return { project, directory, functions, site, sources };
+  const masterCode = readFileSync(join(functions.master, 'index.mjs'));
+  const release = createHash('sha256').update(masterCode).digest('hex').slice(0, 12);
+  return { project, directory, functions, release, site, sources };
 }

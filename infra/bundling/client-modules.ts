@@ -30,6 +30,7 @@ function describeGame(game: ProjectGame): string {
     title: ${quote(game.rules.title ?? game.rules.id)},
     codeHash: ${quote(game.codeHash)},
     loadRules: () => import(${quote(game.files.rules)}),
+    loadAi: () => ${game.files.ai ? `import(${quote(game.files.ai)})` : 'Promise.resolve({})'},
     loadDraw: () => import(${quote(game.files.draw)}),
     maps: { ${maps.join(', ')} },
   }`;

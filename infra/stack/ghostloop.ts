@@ -3,6 +3,7 @@ import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import { Stack } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import { createAlarms } from './alarms.ts';
+import { createBudget } from './budget.ts';
 import { createDashboard } from './dashboard.ts';
 import { createFunctions, type Functions } from './functions.ts';
 import { createHttpApi } from './http-api.ts';
@@ -57,6 +58,7 @@ export class Ghostloop extends Construct {
     uploadSite(this, bucket, { directory: props.bundle.site, config }, settings);
 
     const metrics = metricSources(backend, httpApi.apiId, settings.deployment);
+    createBudget(this, settings);
     const alarms = createAlarms(this, metrics, props.alarmTopicArn);
     const { dashboardName } = createDashboard(this, metrics, alarms);
 

@@ -1,4 +1,5 @@
 import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import type { PolicyName } from '../../engine/tasks/policies.ts';
 import type { Bundle } from '../bundling/bundle.ts';
 
@@ -20,6 +21,11 @@ export interface GhostloopProps {
    * @default - the config's
    */
   readonly policy?: PolicyName | undefined;
+  /**
+   * Usage limits, each in place of the config's.
+   * @default - the config's
+   */
+  readonly limits?: Partial<UsageLimits> | undefined;
   /**
    * The master's memory. Lambda gives one whole vCPU at 1,769 MB.
    * @default 1769
@@ -71,6 +77,16 @@ export interface GhostloopProps {
    * @default - alarms show only in CloudWatch
    */
   readonly alarmTopicArn?: string | undefined;
+  /**
+   * Makes an AWS Budgets alarm at this monthly cost of the whole account. It needs `budgetEmail`.
+   * @default - no budget
+   */
+  readonly monthlyBudgetUsd?: number | undefined;
+  /**
+   * Who is told when the budget is passed, or is forecast to be.
+   * @default - no budget
+   */
+  readonly budgetEmail?: string | undefined;
 }
 
 /** What can be chosen about a deployment, its code apart. */

@@ -1,5 +1,8 @@
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import * as v from 'valibot';
+import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import { POLICY_NAMES, type PolicyName } from '../../engine/tasks/policies.ts';
+import { limitsSchema } from '../config-file.ts';
 import type { FunctionName } from '../function-names.ts';
 import type { GhostloopProps } from './props.ts';
 
@@ -8,6 +11,9 @@ export interface Settings {
   readonly lambdaConcurrency: number;
   readonly roomsPerMaster: number;
   readonly policy: PolicyName | undefined;
+  readonly limits: UsageLimits;
+  readonly release: string;
+  readonly budget: { readonly monthlyUsd: number; readonly email: string } | undefined;
   readonly memoryMb: Readonly<Record<FunctionName, number>>;
   readonly timeoutSeconds: Readonly<Record<FunctionName, number>>;
   readonly apiGatewayRateQuota: number;
@@ -23,6 +29,7 @@ const RANGES = [
   ['lambdaConcurrency', COUNT],
   ['roomsPerMaster', COUNT],
   ['apiGatewayRateQuota', COUNT],
+  ['monthlyBudgetUsd', COUNT],
   ['masterMemoryMb', MEMORY_MB],
   ['slaveMemoryMb', MEMORY_MB],
   ['gatewayMemoryMb', MEMORY_MB],
@@ -36,10 +43,18 @@ export function resolveSettings(props: GhostloopProps, stackName: string): Setti
     throw new Error(['The Ghostloop props need correcting:', ...mistakes].join('\n  '));
   }
   const { config } = props.bundle.project;
+  const lambdaConcurrency = props.lambdaConcurrency ?? config.lambdaConcurrency;
+  const { monthlyBudgetUsd: monthlyUsd, budgetEmail: email } = props;
+  const chosenLimits = Object.entries({ ...config.limits, ...props.limits }).filter(
+    ([, value]) => value !== undefined,
+  );
   return {
-    lambdaConcurrency: props.lambdaConcurrency ?? config.lambdaConcurrency,
+    lambdaConcurrency,
     roomsPerMaster: props.roomsPerMaster ?? config.roomsPerMaster,
     policy: props.policy,
+    limits: { ...defaultLimits(lambdaConcurrency), ...Object.fromEntries(chosenLimits) },
+    release: props.bundle.release,
+    budget: monthlyUsd && email ? { monthlyUsd, email } : undefined,
     memoryMb: {
       gateway: props.gatewayMemoryMb ?? 512,
       master: props.masterMemoryMb ?? 1769,
@@ -64,5 +79,9 @@ function findMistakes(props: GhostloopProps): string[] {
   if (props.policy !== undefined && !POLICY_NAMES.includes(props.policy)) {
     mistakes.push(`policy is "${props.policy}". Give one of ${POLICY_NAMES.join(', ')}.`);
   }
-  return mistakes;
+  if ((props.monthlyBudgetUsd === undefined) === /^\S+@\S+$/.test(props.budgetEmail ?? '')) {
+    mistakes.push('A budget needs both monthlyBudgetUsd and an address in budgetEmail.');
+  }
+  const { issues = [] } = v.safeParse(limitsSchema, props.limits ?? {});
+  return [...mistakes, ...issues.map((issue) => `limits.${v.getDotPath(issue)} ${issue.message}`)];
 }

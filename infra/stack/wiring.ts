@@ -25,6 +25,10 @@ export function wireFunctions(scope: Construct, backend: Backend, settings: Sett
     useConnections(lambda, socketStage);
     lambda.addEnvironment(ENVIRONMENT.lambdaConcurrency, String(settings.lambdaConcurrency));
     lambda.addEnvironment(ENVIRONMENT.roomsPerMaster, String(settings.roomsPerMaster));
+    lambda.addEnvironment(ENVIRONMENT.release, settings.release);
+  }
+  for (const lambda of [gateway, master, api]) {
+    lambda.addEnvironment(ENVIRONMENT.limits, JSON.stringify(settings.limits));
   }
   useTable(api, table, ['GetItem', 'UpdateItem', 'Query']);
 

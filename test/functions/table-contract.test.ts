@@ -74,6 +74,8 @@ describe.each([
       await table().update(key('long', sort), { set: { bytes: new Uint8Array(300_000) } });
     await table().update(key('longer'), { set: { a: 1 } });
     expect((await table().query('long')).map(({ sk }) => sk)).toEqual(sorts.toSorted());
+    expect((await table().page('long', 'a', 2)).map(({ sk }) => sk)).toEqual(['b', 'c']);
+    expect((await table().page('long', 'dd', 2)).map(({ sk }) => sk)).toEqual(['e']);
   });
 });
 

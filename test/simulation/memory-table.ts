@@ -49,6 +49,10 @@ export class MemoryTable implements Table {
     return items.sort(([first], [second]) => (first < second ? -1 : 1)).map(([, item]) => item);
   }
 
+  async page(partition: string, after: string, limit: number) {
+    return (await this.query(partition)).filter(({ sk }) => String(sk) > after).slice(0, limit);
+  }
+
   async update(key: Key, { set, add = {}, remove = [], only, returns }: Change) {
     const before = this.peek(key) ?? {};
     if (!holds(only, before)) return undefined;

@@ -69,6 +69,7 @@ export class Process implements Clock {
     return {
       get: (key) => call(() => table.get(key)),
       query: (partition) => call(() => table.query(partition)),
+      page: (...page) => call(() => table.page(...page)),
       update: (key, change) => call(() => table.update(key, change)),
       delete: (key, only) => call(() => table.delete(key, only)),
     };

@@ -1,5 +1,6 @@
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { MetricName } from '../../engine/contracts/metrics.ts';
+import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import { chooseSettings, optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import { Random } from '../../engine/game/random.ts';
 import { BatchRunner } from '../../engine/tasks/batch-runner.ts';
@@ -28,6 +29,7 @@ export interface WorldSetup {
   lambdaConcurrency?: number;
   roomsPerMaster?: number;
   termMs?: number;
+  limits?: Partial<UsageLimits>;
   /** Stands between the platform and the table, to watch it or to break a rule. */
   wrapTable?: (table: Table, process: Process) => Table;
   onPost?: (text: string, socket: SimulatedSocket | undefined, process: Process) => void;
@@ -36,7 +38,15 @@ export interface WorldSetup {
 export interface RunningMaster {
   readonly process: Process;
   readonly start: MasterStart;
+  readonly release: string;
   kill(): void;
+}
+
+interface Deployment {
+  builds: readonly GameBuild[];
+  release: string;
+  gateways: Gateway[];
+  runner: BatchRunner;
 }
 
 /** A page of a player's browser. */
@@ -66,20 +76,30 @@ export class World {
   readonly batchGroups: number[] = [];
   readonly #setup: WorldSetup;
   readonly #sockets = new Map<string, SimulatedSocket>();
-  readonly #gateways: Gateway[];
-  readonly #runner: BatchRunner;
+  readonly #limits: UsageLimits;
+  #deployed: Deployment;
   #pageCount = 0;
 
   constructor(setup: WorldSetup) {
     this.#setup = setup;
     this.random = new Random(setup.seed ?? 1);
     this.weather = new Weather(this.random, this.clock);
-    this.#runner = new BatchRunner(setup.builds, this.clock);
-    this.#gateways = [0, 1].map(() => new Gateway(this.#cloudOf(this.#spawn())));
+    this.#limits = { ...defaultLimits(setup.lambdaConcurrency ?? 1000), ...setup.limits };
+    this.#deployed = this.#deploymentOf(setup.builds, 'first');
   }
 
   gateway() {
-    return this.random.pick(this.#gateways);
+    return this.random.pick(this.#deployed.gateways);
+  }
+
+  /** New invocations and new pages get this code. Those that are running keep theirs. */
+  deploy(builds: readonly GameBuild[], release: string) {
+    this.#deployed = this.#deploymentOf(builds, release);
+  }
+
+  #deploymentOf(builds: readonly GameBuild[], release: string) {
+    const gateways = [0, 1].map(() => new Gateway(this.#cloudOf(this.#spawn(), release)));
+    return { builds, release, gateways, runner: new BatchRunner(builds, this.clock) };
   }
 
   /** With an id of the test's choosing, since a random one would not follow from the seed. */
@@ -92,13 +112,16 @@ export class World {
   }
 
   /** Takes a seat, or the user's own again, and starts to connect. */
-  async openPage(roomId: string, userId: string): Promise<Page> {
-    const { builds } = this.#setup;
-    const grant = await new Lobby(this.store, this.clock, builds).join(userId, roomId);
+  async openPage(roomId: string, userId: string, address = userId): Promise<Page> {
+    const common = { builds: this.#deployed.builds, limits: this.#limits };
+    const grant = await new Lobby({ ...common, store: this.store, clock: this.clock }).join(
+      userId,
+      roomId,
+    );
     const build = this.#buildOf(grant.game);
     const process = this.#spawn();
     const api = this.#spawn();
-    const lobby = new Lobby(storeOn(api.reach(this.table)), api, builds);
+    const lobby = new Lobby({ ...common, store: storeOn(api.reach(this.table)), clock: api });
     const sockets: SimulatedSocket[] = [];
     const seating = {
       ...grant,
@@ -111,7 +134,9 @@ export class World {
       stream: `page-${++this.#pageCount}`,
       clock: process,
       ticket: () =>
-        process.call('api', 40, () => lobby.issueTicket(userId, roomId)).catch(asPlatformError),
+        process
+          .call('api', 40, () => lobby.issueTicket(userId, roomId, address))
+          .catch(asPlatformError),
       openSocket: (url) => {
         const socket = new SimulatedSocket(this, process, `${roomId}/${this.#sockets.size}=`, url);
         this.#sockets.set(socket.id, socket);
@@ -134,7 +159,9 @@ export class World {
   }
 
   #buildOf(game?: string) {
-    const build = this.#setup.builds.find(({ rules }) => game === undefined || rules.id === game);
+    const build = this.#deployed.builds.find(
+      ({ rules }) => game === undefined || rules.id === game,
+    );
     if (build === undefined) throw new Error(`No build of ${game}.`);
     return build;
   }
@@ -143,7 +170,7 @@ export class World {
     return new Process(this.clock, this.weather);
   }
 
-  #cloudOf(process: Process): Cloud {
+  #cloudOf(process: Process, release: string): Cloud {
     const { wrapTable, onPost, lambdaConcurrency = 1000, roomsPerMaster = 10 } = this.#setup;
     return {
       clock: process,
@@ -166,6 +193,8 @@ export class World {
       },
       capacity: capacityOf(lambdaConcurrency),
       roomsPerMaster,
+      limits: this.#limits,
+      release,
       startMaster: (start) => process.call('lambda', 20, async () => this.#queue(start)),
     };
   }
@@ -181,7 +210,8 @@ export class World {
   }
 
   #run(start: MasterStart, retries: number) {
-    const { builds, termMs = 900_000 } = this.#setup;
+    const { termMs = 900_000 } = this.#setup;
+    const { builds, release, runner } = this.#deployed;
     const process = this.#spawn();
     const end = () => {
       process.isAlive = false;
@@ -191,15 +221,15 @@ export class World {
       const delayMs = RETRY_DELAYS_MS[retries];
       if (end() && delayMs) this.clock.after(delayMs, () => this.#run(start, retries + 1));
     };
-    const master = { process, start, kill };
+    const master = { process, start, release, kill };
     this.masters.add(master);
     this.starts.push(start);
     this.clock.after(termMs, kill);
     const setup = {
-      cloud: this.#cloudOf(process),
+      cloud: this.#cloudOf(process, release),
       builds,
       policy: policies.elastic,
-      runner: this.#runner,
+      runner,
       metrics: {
         count: (name: MetricName, amount: number) =>
           void this.totals.set(name, (this.totals.get(name) ?? 0) + amount),
@@ -207,7 +237,7 @@ export class World {
       },
       invokeSlave: (batch: Parameters<BatchRunner['run']>[0]) => {
         this.batchGroups.push(batch.length);
-        return process.call('lambda', 20, async () => this.#runner.run(batch));
+        return process.call('lambda', 20, async () => this.#deployed.runner.run(batch));
       },
     };
     runMaster(setup, start, {

@@ -3,9 +3,13 @@ import {
   addressesReply,
   errorReply,
   guestReply,
+  recordingReply,
+  roomStatusReply,
   seatReply,
   ticketReply,
   type Addresses,
+  type Recording,
+  type RoomStatus,
   type SeatGrant,
 } from '../../engine/contracts/http.ts';
 
@@ -65,42 +69,69 @@ export class ApiClient {
   }
 
   joinRoom(roomId: string): Promise<SeatGrant> {
-    return this.#takeSeat(`/v1/rooms/${encodeURIComponent(roomId)}/seats`, {});
+    return this.#takeSeat(`${roomPath(roomId)}/seats`, {});
   }
 
   /** Good for one socket, within half a minute. */
   async ticket(roomId: string): Promise<string> {
-    return (await this.#post(`/v1/rooms/${roomId}/tickets`, {}, ticketReply)).ticket;
+    return (await this.#call(`${roomPath(roomId)}/tickets`, {}, ticketReply)).ticket;
   }
 
-  async #takeSeat(path: string, body: object): Promise<SeatGrant> {
+  /** How far a room in which the player has a seat has got. */
+  roomStatus(roomId: string): Promise<RoomStatus> {
+    return this.#call(roomPath(roomId), undefined, roomStatusReply);
+  }
+
+  /** The journal of a finished match. Anyone who knows the room's id may have it. */
+  async recording(roomId: string): Promise<Recording> {
+    const pageFrom = (from: number): Promise<Recording> =>
+      this.#asGuest(() =>
+        this.#call(`${roomPath(roomId)}/recording?from=${from}`, undefined, recordingReply),
+      );
+    const recording = await pageFrom(0);
+    // No page is empty, so this ends.
+    while (recording.chunks.length < recording.chunkCount) {
+      recording.chunks.push(...(await pageFrom(recording.chunks.length)).chunks);
+    }
+    return recording;
+  }
+
+  #takeSeat(path: string, body: object): Promise<SeatGrant> {
+    return this.#asGuest(() => this.#call(path, body, seatReply));
+  }
+
+  async #asGuest<Reply>(ask: () => Promise<Reply>): Promise<Reply> {
     if (this.#token === undefined) await this.#signIn();
     try {
-      return await this.#post(path, body, seatReply);
+      return await ask();
     } catch (error) {
       if (!(error instanceof PlatformError && error.code === 'signed-out')) throw error;
       await this.#signIn();
-      return this.#post(path, body, seatReply);
+      return ask();
     }
   }
 
   async #signIn(): Promise<void> {
-    this.#token = (await this.#post('/v1/guests', {}, guestReply)).token;
+    this.#token = (await this.#call('/v1/guests', {}, guestReply)).token;
     this.#tokens?.setItem(TOKEN_KEY, this.#token);
   }
 
-  #post<Reply>(
+  #call<Reply>(
     path: string,
-    body: object,
+    body: object | undefined,
     schema: v.GenericSchema<unknown, Reply>,
   ): Promise<Reply> {
     const headers = {
       'content-type': 'application/json',
       ...(this.#token !== undefined && { authorization: `Bearer ${this.#token}` }),
     };
-    const init = { method: 'POST', headers, body: JSON.stringify(body) };
+    const init = body ? { method: 'POST', headers, body: JSON.stringify(body) } : { headers };
     return request(this.addresses.apiUrl + path, init, schema);
   }
+}
+
+function roomPath(roomId: string): string {
+  return `/v1/rooms/${encodeURIComponent(roomId)}`;
 }
 
 async function request<Reply>(

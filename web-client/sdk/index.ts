@@ -1,4 +1,4 @@
-export type { Addresses, SeatGrant } from '../../engine/contracts/http.ts';
+export type { Addresses, Recording, RoomStatus, SeatGrant } from '../../engine/contracts/http.ts';
 export {
   ApiClient,
   fetchAddresses,

@@ -17,6 +17,9 @@ import { ViewAssembler } from './view-assembler.ts';
 
 const TICK_MS = 50;
 
+/** Commands that come faster share a message, so no game is taken for a flood. */
+const LEAST_GAP_MS = 40;
+
 /** A view this overdue is reported, again and again, so that the gateway can wake the room. */
 const PATIENCE_MS = 300;
 const REPORT_MS = 250;
@@ -65,6 +68,7 @@ export class Link {
   #spokeAtMs = 0;
   #viewDueAtMs = 0;
   #gapSinceMs: number | undefined;
+  #hasNews = false;
   #isLeaving = false;
   #cancelTick: (() => void) | undefined;
 
@@ -84,9 +88,16 @@ export class Link {
     this.#dialer.dial();
   }
 
+  /** Sends a new command at once, unless the last message has only just left. */
+  announce(): void {
+    this.#hasNews = true;
+    if (this.#setup.clock.now() - this.#spokeAtMs >= LEAST_GAP_MS) this.#speak();
+  }
+
   /** Sends everything that the room may still lack. */
-  speak(): void {
+  #speak(): void {
     if (!this.#dialer.isOpen) return;
+    this.#hasNews = false;
     const nowMs = this.#setup.clock.now();
     const isWaiting = this.status.name !== 'playing';
     const text = encodeText(clientMessageSchema, {
@@ -106,7 +117,7 @@ export class Link {
   leave(): void {
     this.#isLeaving = true;
     this.resume();
-    this.speak();
+    this.#speak();
   }
 
   suspend(): void {
@@ -141,7 +152,7 @@ export class Link {
     this.#sentAtMs.clear();
     this.#gapSinceMs = undefined;
     this.#viewDueAtMs = this.#setup.clock.now();
-    this.speak();
+    this.#speak();
     this.#tick();
   }
 
@@ -158,7 +169,7 @@ export class Link {
     this.#cancelTick = this.#setup.clock.after(TICK_MS, () => this.#tick());
     if (overdueMs > PATIENCE_MS && this.status.name === 'playing')
       this.#setStatus({ name: 'waiting' });
-    if (nowMs - this.#spokeAtMs >= this.#longestSilenceMs(nowMs)) this.speak();
+    if (nowMs - this.#spokeAtMs >= this.#longestSilenceMs(nowMs)) this.#speak();
   }
 
   #redial(): void {
@@ -167,6 +178,7 @@ export class Link {
   }
 
   #longestSilenceMs(nowMs: number): number {
+    if (this.#hasNews) return LEAST_GAP_MS;
     if (this.status.name !== 'playing' || this.#isLeaving || this.#hasLostBase(nowMs))
       return REPORT_MS;
     if (this.outbox.unapplied.length === 0) return LIMITS.heartbeatMs;
@@ -218,7 +230,7 @@ export class Link {
     if (this.status.name === 'playing' || !this.#dialer.isOpen) return;
     this.#setStatus({ name: 'playing' });
     // Its echo sets the lead before the player's first command.
-    this.speak();
+    this.#speak();
   }
 
   #setStatus(status: Status): void {

@@ -121,7 +121,7 @@ export class RemoteMatch implements Match {
     const frame = Math.floor(this.#frameNow(this.#update)) + 1;
     const number = outbox.add({ command, bytes, frame, sentAtMs: this.#setup.clock.now() });
     this.#predictor = undefined;
-    this.#link.speak();
+    this.#link.announce();
     return number;
   }
 

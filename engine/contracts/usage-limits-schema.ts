@@ -1,0 +1,23 @@
+import * as v from 'valibot';
+
+function wholeNumber(min: number, max: number): v.GenericSchema<number> {
+  return v.message(
+    v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max)),
+    (issue) => `is ${issue.received}. Give a whole number from ${min} to ${max}.`,
+  );
+}
+
+/** What each usage limit may be set to. */
+export const USAGE_LIMIT_ENTRIES = {
+  guestsPerAddress: wholeNumber(0, 1e9),
+  roomsPerUser: wholeNumber(1, 1e9),
+  minutesPerUser: wholeNumber(0, 1e9),
+  minutesPerAddress: wholeNumber(0, 1e9),
+  minutesInAll: wholeNumber(0, 1e9),
+  matchMinutes: wholeNumber(1, 1e6),
+  idleMinutes: wholeNumber(1, 1e6),
+  // An item holds 400 KB.
+  stateKilobytes: wholeNumber(1, 380),
+  replayDays: wholeNumber(0, 3650),
+  wideOptions: v.boolean('must be true or false.'),
+};

@@ -1,0 +1,50 @@
+/** What players may use. Together with the stage throttles it bounds what a stranger can cost. */
+export interface UsageLimits {
+  /** New guests from one network address in a UTC day. */
+  readonly guestsPerAddress: number;
+  /** Running rooms that one user has started. */
+  readonly roomsPerUser: number;
+  /** Minutes in running rooms in a UTC day, after which that user starts no room. */
+  readonly minutesPerUser: number;
+  /** The same for all users at one network address. */
+  readonly minutesPerAddress: number;
+  /** The same for all rooms together. */
+  readonly minutesInAll: number;
+  /** A match is ended after this much play. */
+  readonly matchMinutes: number;
+  /** A room in which no player has acted for this long is paused. */
+  readonly idleMinutes: number;
+  /** A room whose checkpoint is larger is ended. Each kilobyte is a write unit a second. */
+  readonly stateKilobytes: number;
+  /** How long a match's journal is kept for replays. 0 keeps none. */
+  readonly replayDays: number;
+  /** Whether players may go beyond an option's `playerMax`. */
+  readonly wideOptions: boolean;
+}
+
+/** About half of what the capacity could be made to run in a day. */
+const MINUTES_PER_CONCURRENCY = 150;
+
+export function defaultLimits(lambdaConcurrency: number): UsageLimits {
+  return {
+    guestsPerAddress: 300,
+    roomsPerUser: 3,
+    minutesPerUser: 480,
+    minutesPerAddress: 960,
+    minutesInAll: MINUTES_PER_CONCURRENCY * lambdaConcurrency,
+    matchMinutes: 180,
+    idleMinutes: 10,
+    stateKilobytes: 64,
+    replayDays: 7,
+    wideOptions: false,
+  };
+}
+
+/** For an emulator whose only users are its operator's own scripts. */
+export const RAISED_LIMITS: Partial<UsageLimits> = {
+  guestsPerAddress: 1e9,
+  minutesPerUser: 1e9,
+  minutesPerAddress: 1e9,
+  minutesInAll: 1e9,
+  wideOptions: true,
+};

@@ -1,0 +1,27 @@
+import { systemClock } from '../clock.ts';
+import type { GameBuild } from '../game/build.ts';
+import { BatchRunner } from '../tasks/batch-runner.ts';
+import { groupOf, type TaskOrigin } from '../tasks/job.ts';
+import type { Ask } from './pending-tasks.ts';
+
+/** Answers a room's tasks on the spot, for when there is no frame to be in time for. */
+export class InlineTasks {
+  readonly #runner: BatchRunner;
+  readonly #origin: TaskOrigin;
+
+  constructor(build: GameBuild, { map, seed }: { map: string; seed: number }) {
+    this.#runner = new BatchRunner([build], systemClock);
+    this.#origin = { game: build.rules.id, codeHash: build.codeHash, map, seed };
+  }
+
+  answer(asks: readonly Ask[]): void {
+    for (const ask of asks) {
+      const tasks = [...ask.tasks.values()];
+      const [outcome] = this.#runner.run([groupOf(this.#origin, ask, tasks)]).outcomes;
+      if (outcome?.kind === 'threw')
+        throw new Error(`The task "${ask.kind}" threw: ${outcome.value}`);
+      if (outcome?.kind !== 'answered') continue;
+      tasks.forEach((task, index) => (task.answer = outcome.value.answers[index]));
+    }
+  }
+}

@@ -1,0 +1,15 @@
+import type { Infer } from '../schema/schema.ts';
+import { t } from '../schema/t.ts';
+
+const COUNT = t.int({ min: 0 });
+
+/** Everything that can change a match, beside tasks' answers. */
+export const inputSchema = t.union({
+  player: t.struct({ seat: COUNT, lateFrames: COUNT, command: t.bytes() }),
+  system: t.struct({ command: t.bytes() }),
+  join: t.struct({ seat: COUNT, actorId: t.string(), nickname: t.string() }),
+  leave: t.struct({ seat: COUNT }),
+  presence: t.struct({ seat: COUNT, isConnected: t.bool() }),
+});
+
+export type Input = Infer<typeof inputSchema>;

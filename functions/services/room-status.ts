@@ -1,0 +1,26 @@
+import type { RoomStatus } from '../../engine/contracts/http.ts';
+import { checkpointSchema, NO_TASKS } from '../../engine/room/checkpoint.ts';
+import { decode } from '../../engine/schema/codec.ts';
+import type { StoredRoom } from '../store/rooms.ts';
+
+/** How far a room has got, as its item tells. It shows nothing of the game's state. */
+export function statusOf(room: StoredRoom, nowMs: number): RoomStatus {
+  const saved = room.checkpoint && decode(checkpointSchema, room.checkpoint);
+  return {
+    phase: phaseOf(room, nowMs),
+    epoch: room.epoch,
+    frame: saved?.match.frame ?? 0,
+    tasks: saved?.tally ?? NO_TASKS,
+  };
+}
+
+function phaseOf(
+  { outcome, leaseUntilMs, wakeUntilMs, epoch }: StoredRoom,
+  nowMs: number,
+): RoomStatus['phase'] {
+  if (outcome !== undefined) return 'closed';
+  if (leaseUntilMs > nowMs) return 'running';
+  // A claim clears the stamp, so one that stands has not been answered.
+  if (wakeUntilMs > 0) return 'waking';
+  return epoch === 0 ? 'new' : 'paused';
+}

@@ -1,0 +1,45 @@
+import * as v from 'valibot';
+import { CURRENT_FORMAT, DAY_MS, IS_NEW, itemReader, sweptAfter } from './item.ts';
+import { when, type Change, type Key, type Table } from './table.ts';
+
+const readCounter = itemReader('counter', { count: v.number() });
+
+/** What is counted, and for whom. */
+export type CounterName =
+  | `guests#address#${string}`
+  | `seconds#address#${string}`
+  | `seconds#user#${string}`
+  | 'seconds#all';
+
+function keyOf(name: CounterName, nowMs: number): Key {
+  return { partition: `counter#${name}`, sort: new Date(nowMs).toISOString().slice(0, 10) };
+}
+
+/** Counts that start again each UTC day. */
+export class Counters {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  async read(name: CounterName, nowMs: number): Promise<number> {
+    const item = await this.#table.get(keyOf(name, nowMs));
+    return item ? readCounter(item).count : 0;
+  }
+
+  async add(name: CounterName, amount: number, nowMs: number): Promise<void> {
+    await this.#table.update(keyOf(name, nowMs), adding(amount, nowMs));
+  }
+
+  /** Adds one unless the count has reached `limit`, however many try at once. */
+  async take(name: CounterName, limit: number, nowMs: number): Promise<boolean> {
+    if (limit === 0) return false;
+    const change = { ...adding(1, nowMs), only: when.any(IS_NEW, when.below('count', limit)) };
+    return (await this.#table.update(keyOf(name, nowMs), change)) !== undefined;
+  }
+}
+
+function adding(count: number, nowMs: number): Change {
+  return { set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + 2 * DAY_MS) }, add: { count } };
+}

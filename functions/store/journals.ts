@@ -1,0 +1,86 @@
+import * as v from 'valibot';
+import type { Recording } from '../../engine/contracts/http.ts';
+import { toBase64 } from '../../engine/schema/base64.ts';
+import { CURRENT_FORMAT, IS_NEW, itemReader, sweptAfter } from './item.ts';
+import { optionsText, type StoredRoom } from './rooms.ts';
+import type { Item, Key, Table } from './table.ts';
+
+/** With Query's own limit of 1 MB, a page is well within what Lambda may return. */
+const CHUNKS_PER_PAGE = 1000;
+
+const readChunk = itemReader('journal chunk', {
+  number: v.number(),
+  codeHash: v.string(),
+  bytes: v.instance(Uint8Array),
+  expiresAtMs: v.number(),
+});
+
+const readEnd = itemReader('journal end', {
+  game: v.string(),
+  map: v.string(),
+  options: optionsText,
+  seed: v.number(),
+  chunkCount: v.number(),
+  frames: v.number(),
+  stateHash: v.number(),
+});
+
+const partitionOf = (roomId: string): string => `journal#${roomId}`;
+const chunkSort = (number: number): string => `chunk#${String(number).padStart(9, '0')}`;
+const endKey = (roomId: string): Key => ({ partition: partitionOf(roomId), sort: 'about' });
+
+/** What a replay needs. It stands apart from the room's item, and has a retention of its own. */
+export class Journals {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  keepChunk(
+    roomId: string,
+    chunk: { number: number; codeHash: string; bytes: Uint8Array },
+    expiresAtMs: number,
+  ): Promise<void> {
+    return this.#keep(
+      { partition: partitionOf(roomId), sort: chunkSort(chunk.number) },
+      chunk,
+      expiresAtMs,
+    );
+  }
+
+  keepEnd(
+    { id, game, map, options, seed }: StoredRoom,
+    end: Pick<Recording, 'chunkCount' | 'frames' | 'stateHash'>,
+    expiresAtMs: number,
+  ): Promise<void> {
+    return this.#keep(
+      endKey(id),
+      { game, map, options: JSON.stringify(options), seed, ...end },
+      expiresAtMs,
+    );
+  }
+
+  /** A page of a finished match's chunks, from number `from`. `undefined` if any has expired. */
+  async read(roomId: string, from: number, nowMs: number): Promise<Recording | undefined> {
+    const item = await this.#table.get(endKey(roomId));
+    if (item === undefined) return undefined;
+    const after = from === 0 ? endKey(roomId).sort : chunkSort(from - 1);
+    const chunks = (await this.#table.page(partitionOf(roomId), after, CHUNKS_PER_PAGE)).map(
+      readChunk,
+    );
+    const isWhole = chunks.every(
+      ({ number, expiresAtMs }, index) => number === from + index && expiresAtMs > nowMs,
+    );
+    if (!isWhole || chunks.length === 0) return undefined;
+    return {
+      ...readEnd(item),
+      chunks: chunks.map(({ codeHash, bytes }) => ({ codeHash, entries: toBase64(bytes) })),
+    };
+  }
+
+  async #keep(key: Key, item: Item, expiresAtMs: number): Promise<void> {
+    const set = { ...CURRENT_FORMAT, ...sweptAfter(expiresAtMs), ...item, expiresAtMs };
+    await this.#table.update(key, { set, only: IS_NEW });
+  }
+}

@@ -1,0 +1,39 @@
+import { parseArgs } from 'node:util';
+import { simulate } from './simulate.ts';
+
+function wholeNumber(name: string, text: string) {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new Error(`--${name} is "${text}". Give a whole number, 1 or more.`);
+}
+
+async function main() {
+  const { values } = parseArgs({
+    options: { seeds: { type: 'string' }, seed: { type: 'string' } },
+  });
+  const first = wholeNumber('seed', values.seed ?? '1');
+  const count = wholeNumber('seeds', values.seeds ?? (values.seed ? '1' : '300'));
+  const totals = new Map<string, number>();
+  let failures = 0;
+  for (let seed = first; seed < first + count; seed++) {
+    const { violations, counts } = await simulate(seed);
+    for (const [name, amount] of Object.entries(counts))
+      totals.set(name, (totals.get(name) ?? 0) + amount);
+    if (violations.length > 0) {
+      failures++;
+      console.log(
+        `Seed ${seed}: ${violations.join(' ')} Run it again: npm run simulate -- --seed ${seed}`,
+      );
+    }
+    if (seed % 1000 === 0) console.error(`Seed ${seed}…`);
+  }
+  console.log([...totals].map(([name, total]) => `${total} ${name}`).join(', '));
+  console.log(`${count - failures} passed, ${failures} failed`);
+  return failures === 0 ? 0 : 1;
+}
+
+process.exitCode = await main().catch((error: unknown) => {
+  console.error(
+    error instanceof Error && !(error instanceof TypeError) ? `error: ${error.message}` : error,
+  );
+  return 1;
+});

@@ -1,0 +1,117 @@
+import type { Table } from '../../functions/store/table.ts';
+import { auditRoom } from './audit.ts';
+import { ledgerBuild } from './ledger.ts';
+import { Observer } from './observer.ts';
+import { Player, type Visit } from './player.ts';
+import { CALM } from './weather.ts';
+import { World } from './world.ts';
+
+const STORM_MS = 10_000;
+
+/** A start that is a minute late, and a handshake that has to time out, fit in this. */
+const RECOVERY_MS = 90_000;
+
+/** Both of Lambda's retries of a crashed master fit in this. */
+const REST_MS = 300_000;
+
+export interface Outcome {
+  readonly violations: string[];
+  /** What happened, so that a run which tests nothing shows. */
+  readonly counts: Record<
+    'commands' | 'claims' | 'handOvers' | 'kills' | 'results' | 'finished',
+    number
+  >;
+}
+
+/** One run: a storm of faults, calm in which play must resume, and then everyone goes. */
+export async function simulate(seed: number, sabotage = (table: Table) => table): Promise<Outcome> {
+  const observer = new Observer();
+  const hooks = { viewed: observer.viewed.bind(observer) };
+  const build = ledgerBuild(hooks);
+  const world = new World({
+    seed,
+    builds: [build],
+    roomsPerMaster: 1 + (seed % 2),
+    termMs: seed % 5 === 0 ? 8000 : undefined,
+    wrapTable: (table, process) => observer.watchTable(sabotage(table), process),
+    onPost: (text, socket) => observer.posted(text, socket),
+  });
+  const { random, clock, weather } = world;
+  const visits: Visit[] = [];
+  const players: Player[] = [];
+  const roomIds = Array.from({ length: 1 + random.below(2) }, (_, room) => `room${room}`);
+  for (const [room, roomId] of roomIds.entries()) {
+    const frames = random.below(2) === 0 ? 20 + random.below(80) : 1e9;
+    await world.createRoom(roomId, { room: `${room}`, frames: `${frames}` });
+    for (let left = 1 + random.below(3); left > 0; left--) {
+      players.push(new Player(world, observer, visits, roomId, `user${players.length}`));
+    }
+  }
+
+  let kills = 0;
+  const killAll = () => world.masters.forEach((master) => (kills++, master.kill()));
+  const upTo = (most: number) => (random.below(3) === 0 ? 0 : random.fraction() * most);
+  weather.rates = {
+    drop: upTo(0.08),
+    unknown: upTo(0.08),
+    duplicate: upTo(0.3),
+    stall: upTo(0.03),
+    tardy: upTo(0.3),
+  };
+  const disasters = [
+    killAll,
+    () => world.masters.forEach(({ process }) => process.freeze(weather.upTo(5000))),
+    () =>
+      weather.stallService(random.pick(['table', 'table', 'gateway', 'lambda']), 1000 + upTo(3000)),
+    () => random.pick(players).misbehave(),
+    () => random.pick(players).misbehave(),
+    () => random.pick(players).misbehave(),
+  ];
+  const deploy = () =>
+    world.deploy([ledgerBuild(hooks, { codeHash: random.pick(['ledger', 'patched']) })], 'second');
+  if (random.below(4) === 0) clock.after(weather.upTo(STORM_MS), deploy);
+  for (let left = 2 + random.below(10); left > 0; left--)
+    clock.after(weather.upTo(STORM_MS), random.pick(disasters));
+  await clock.advance(STORM_MS);
+
+  weather.rates = CALM;
+  for (const player of players) player.isActive = false;
+  const { violations } = observer;
+  if (!(await recovers(world, visits))) violations.add('A room was stuck, with players waiting.');
+
+  // The last players go, in one way or another, and the master may die in the middle of it.
+  for (const { page } of visits.filter(({ page }) => page.process.isAlive)) {
+    random.pick([() => void page.match.leave(), () => page.close(), () => page.close('vanish')])();
+  }
+  if (random.below(2) === 0) clock.after(weather.upTo(random.pick([300, 3000])), killAll);
+  await clock.advance(REST_MS);
+
+  if (world.masters.size > 0) violations.add('A master ran on with nobody playing.');
+  if ((await world.store.directory.read()).listings.length > 0)
+    violations.add('A room stayed listed with no master.');
+  const audits = await Promise.all(
+    roomIds.map((roomId) => auditRoom(world, build, roomId, visits)),
+  );
+  const rooms = world.table.scan('room#');
+  return {
+    violations: [...new Set([...violations, ...audits.flat(), ...world.errors])],
+    counts: {
+      commands: visits.reduce((sum, { sent }) => sum + sent, 0),
+      claims: rooms.reduce((sum, { epoch }) => sum + Number(epoch), 0),
+      handOvers: world.totals.get('HandOvers') ?? 0,
+      kills,
+      results: world.table.scan('actor#').length,
+      finished: rooms.filter(({ outcome }) => outcome !== undefined).length,
+    },
+  };
+}
+
+/** Every open page has either ended, or gets views and has all of its commands acknowledged. */
+async function recovers(world: World, visits: readonly Visit[]) {
+  const isWell = ({ page: { match, process } }: Visit) =>
+    !process.isAlive ||
+    match.status.name === 'ended' ||
+    (match.status.name === 'playing' && match.statistics.unacknowledged === 0);
+  await world.clock.advance(1000);
+  return world.clock.runUntil(() => visits.every(isWell), RECOVERY_MS);
+}
