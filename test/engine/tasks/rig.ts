@@ -1,7 +1,8 @@
 import { sleep } from '../../../engine/clock.ts';
 import type { MetricName } from '../../../engine/contracts/metrics.ts';
 import { optionsOf, worldOf, type GameBuild } from '../../../engine/game/build.ts';
-import { Match, type Input } from '../../../engine/room/match.ts';
+import type { Input } from '../../../engine/room/input.ts';
+import { Match } from '../../../engine/room/match.ts';
 import { decode, encode } from '../../../engine/schema/codec.ts';
 import { BatchRunner } from '../../../engine/tasks/batch-runner.ts';
 import { batchSchema, type Group } from '../../../engine/tasks/batch.ts';
@@ -34,21 +35,23 @@ export class RigRoom implements TaskSource {
   readonly map;
   readonly seed = 7;
   readonly frameMs = FRAME_MS;
+  readonly setup;
   readonly match;
   readonly failures: string[] = [];
-  inputs: Input[] = [{ kind: 'join', seat: 0, actorId: 'actor', nickname: 'Ada' }];
+  inputs: Input[] = [{ kind: 'join', value: { seat: 0, actorId: 'actor', nickname: 'Ada' } }];
   hasLeft = false;
 
   constructor(build: GameBuild, options: Record<string, string>) {
     this.game = build.rules.id;
     this.codeHash = build.codeHash;
     this.map = build.defaultMap;
-    this.match = new Match({
+    this.setup = {
       game: build.rules,
       options: optionsOf(build.rules, options),
       world: worldOf(build, this.map),
       seed: this.seed,
-    });
+    };
+    this.match = new Match(this.setup);
   }
 
   isActive() {
@@ -131,7 +134,7 @@ export class Rig {
     this.#frame = { invokes: [], masterMs: 0, lateTasks: 0 };
     this.frames.push(this.#frame);
     for (const room of this.#rooms.filter((each) => each.isActive())) {
-      this.#frame.lateTasks += room.match.step(room.inputs.splice(0)).lateTasks;
+      this.#frame.lateTasks += room.match.step(room.inputs.splice(0)).missed.length;
       this.manager.submit(room, room.match.think());
     }
     void this.manager.dispatch();

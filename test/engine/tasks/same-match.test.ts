@@ -1,27 +1,28 @@
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import type { GameBuild } from '../../../engine/game/build.ts';
 import { Random } from '../../../engine/game/random.ts';
 import { schemasOf } from '../../../engine/game/schemas.ts';
 import { checkpointSchema } from '../../../engine/room/checkpoint.ts';
 import type { Match } from '../../../engine/room/match.ts';
-import { encodeText } from '../../../engine/schema/codec.ts';
+import { RoomLoop } from '../../../engine/room/room-loop.ts';
+import { decode, encodeText } from '../../../engine/schema/codec.ts';
 import { policies, POLICY_NAMES, type PolicyName } from '../../../engine/tasks/policies.ts';
-import ai from '../../../games/chase/ai.ts';
-import rules from '../../../games/chase/rules.ts';
-import { compileMaps } from '../../../infra/maps/game-maps.ts';
-import { FRAME_MS, lateTasksOf, Rig } from './rig.ts';
+import { chase } from '../../bench/chase.ts';
+import { FRAME_MS, lateTasksOf, Rig, RigRoom } from './rig.ts';
 
 const FRAMES = 400;
-const maps = compileMaps(fileURLToPath(new URL('../../../games/chase', import.meta.url)));
-const build: GameBuild = { rules, ai, ...maps, codeHash: 'chase' };
+
+/** Lends a checkpoint the parts that are not the match. */
+const blank = decode(
+  checkpointSchema,
+  new RoomLoop(new RigRoom(chase, {}).setup, 1).snapshot().checkpoint,
+);
 
 function checkpointOf(match: Match, hasEarlyAnswers: boolean) {
   const saved = structuredClone(match.save());
   for (const { tasks } of hasEarlyAnswers ? [] : saved.asks) {
     for (const task of tasks.values()) task.answer = undefined;
   }
-  return encodeText(checkpointSchema, { match: saved, inboxes: new Map() });
+  return encodeText(checkpointSchema, { ...blank, match: saved });
 }
 
 /** Each frame's checkpoint. Every Invoke takes its own time, so answers overtake each other. */
@@ -30,13 +31,13 @@ async function playChase(name: PolicyName, slowestMs: number, hasEarlyAnswers: b
   const player = new Random(1);
   const rig = new Rig({ policy: policies[name] });
   rig.slaves.roundTripMs = () => network.fraction() * slowestMs;
-  const room = rig.addRoom(build, { ghosts: '32', endless: 'true' });
+  const room = rig.addRoom(chase, { ghosts: '32', endless: 'true' });
   const checkpoints: string[] = [];
   for (let frame = 0; frame < FRAMES; frame++) {
     const turn = { name: 'turn', args: { to: player.below(4) } };
-    const command = schemasOf(build.rules).encodeCommand(turn);
+    const command = schemasOf(chase.rules).encodeCommand(turn);
     if (frame % 7 === 0)
-      room.inputs.push({ kind: 'player', seat: 0, number: 0, lateFrames: 0, command });
+      room.inputs.push({ kind: 'player', value: { seat: 0, lateFrames: 0, command } });
     await rig.play(FRAME_MS);
     checkpoints.push(checkpointOf(room.match, hasEarlyAnswers));
   }

@@ -1,0 +1,20 @@
+import { fileURLToPath } from 'node:url';
+import { startLocalPlatform } from '../../cli/local-platform.ts';
+
+// Runs the emulator for the process that forked this one, and ends when that lets go or dies.
+const directory = fileURLToPath(new URL('../..', import.meta.url));
+const platform = await startLocalPlatform({ directory });
+const { emulator, project } = platform;
+
+if (process.connected) {
+  process.once('disconnect', () => void platform.stop());
+  process.send?.({
+    endpoint: emulator.awsUrl,
+    region: emulator.region,
+    credentials: emulator.credentials,
+    slaveFunction: emulator.physicalName('slave'),
+    codeHash: project.games.find(({ rules }) => rules.id === 'chase')?.codeHash,
+  });
+} else {
+  await platform.stop();
+}

@@ -1,0 +1,32 @@
+import { messageOf } from '../../engine/errors.ts';
+import type { BenchmarkResult } from './benchmark.ts';
+
+type Load = () => Promise<{ default: () => Promise<BenchmarkResult> }>;
+
+const BENCHMARKS = new Map<string, Load>([
+  ['paper', () => import('./paper.ts')],
+  ['speedup', () => import('./speedup.ts')],
+  ['wire', () => import('./wire.ts')],
+  ['hunters', () => import('./hunters.ts')],
+]);
+
+async function main(args: string[]): Promise<void> {
+  const [name = '', ...others] = args.filter((arg) => arg !== '--json');
+  const load = BENCHMARKS.get(name);
+  if (load === undefined || others.length > 0) {
+    const problem =
+      name === '' ? 'Name a benchmark.' : `There is no benchmark "${[name, ...others].join(' ')}".`;
+    const names = [...BENCHMARKS.keys()].join(', ');
+    throw new Error(`${problem} Run: npm run bench -- NAME [--json], with one of: ${names}.`);
+  }
+  const { default: run } = await load();
+  const { ratios, table, details } = await run();
+  if (!args.includes('--json')) return console.log(table);
+  console.error(table);
+  console.log(JSON.stringify({ ratios, details }));
+}
+
+await main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+});
