@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { messageOf } from '../engine/errors.ts';
+import { addCheckCommand } from './check/command.ts';
 import { addDevCommand } from './dev/command.ts';
 import { addLoadCommand } from './load/command.ts';
 
@@ -8,6 +9,7 @@ const program = new Command('ghostloop')
   .showHelpAfterError('Add --help to see the options.');
 addDevCommand(program);
 addLoadCommand(program);
+addCheckCommand(program);
 
 try {
   await program.parseAsync();

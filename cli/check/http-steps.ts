@@ -1,0 +1,124 @@
+/** What a browser does before it has a seat. These read statuses and headers, which the SDK hides. */
+import * as v from 'valibot';
+import {
+  addressesReply,
+  errorReply,
+  guestReply,
+  type Addresses,
+} from '../../engine/contracts/http.ts';
+import { messageOf } from '../../engine/errors.ts';
+import { Finding, type CauseCode } from './causes.ts';
+import type { Outcome } from './checklist.ts';
+import { explainCode, explainStatus } from './diagnosis.ts';
+import type { CheckPlan } from './plan.ts';
+
+const SCRIPT = /<script[^>]*\ssrc="([^"]+)"/;
+const CODE_HASH = /codeHash"?:\s*["'`](\w+)/g;
+const CALL_HEADERS = ['authorization', 'content-type'];
+
+interface Reply {
+  readonly status: number;
+  readonly headers: Headers;
+  readonly text: string;
+}
+
+export async function readConfig(plan: CheckPlan): Promise<Outcome & { addresses: Addresses }> {
+  const url = `${plan.url}/config.json`;
+  const reply = await ask(plan, url, 'wrong-address');
+  const addresses = bodyOf(reply, addressesReply);
+  if (addresses === undefined)
+    throw new Finding('wrong-address', `${url} answered ${reply.status}, with no addresses.`);
+  const { apiUrl, socketUrl } = addresses;
+  if (!URL.canParse(apiUrl) || !URL.canParse(socketUrl))
+    throw new Finding('wrong-config', `${url} holds no valid addresses.`);
+  return { addresses, detail: `API at ${apiUrl}` };
+}
+
+/** Also gives the hashes of the game code that the page would tell the functions it has. */
+export async function readSite(plan: CheckPlan): Promise<Outcome & { codeHashes: string[] }> {
+  const read = async (url: string): Promise<string> => {
+    const { status, text } = await ask(plan, url, 'site-incomplete');
+    if (status === 200) return text;
+    throw new Finding('site-incomplete', `${url} answered ${status}.`);
+  };
+  const pageUrl = `${plan.url}/`;
+  const path = SCRIPT.exec(await read(pageUrl))?.[1];
+  if (path === undefined) throw new Finding('site-incomplete', `${pageUrl} names no script.`);
+  const script = await read(new URL(path, pageUrl).href);
+  const codeHashes = [...script.matchAll(CODE_HASH)].flatMap(([, hash]) => hash ?? []);
+  return { codeHashes, detail: 'the page and its script load' };
+}
+
+/** Call it once the functions have accepted this checkout's code. */
+export function compareSiteCode({ game }: CheckPlan, codeHashes: readonly string[]): Outcome {
+  if (codeHashes.length === 0)
+    return { isSkipped: true, detail: "the page's script shows no code hash" };
+  if (codeHashes.includes(game.codeHash)) return { detail: 'the same as the functions run' };
+  throw new Finding(
+    'stale-site',
+    `The functions run ${game.codeHash}; the site has ${codeHashes.join(', ')}.`,
+  );
+}
+
+export async function preflight(plan: CheckPlan, { apiUrl }: Addresses): Promise<Outcome> {
+  const { origin } = new URL(plan.url);
+  const { status, headers } = await ask(plan, `${apiUrl}/v1/guests`, 'wrong-config', {
+    method: 'OPTIONS',
+    headers: {
+      origin,
+      'access-control-request-method': 'POST',
+      'access-control-request-headers': CALL_HEADERS.join(','),
+    },
+  });
+  const allows = (what: string, value: string): boolean => {
+    const allowed = headers
+      .get(`access-control-allow-${what}`)
+      ?.toLowerCase()
+      .split(/\s*,\s*/);
+    return allowed?.some((each) => each === '*' || each === value) ?? false;
+  };
+  if (
+    status < 300 &&
+    allows('origin', origin) &&
+    CALL_HEADERS.every((name) => allows('headers', name))
+  ) {
+    return { detail: `the API allows ${origin}` };
+  }
+  const seen = `The preflight got ${status}, and no leave for ${origin}.`;
+  // An API with no CORS settings has no route for OPTIONS, and so answers 404.
+  throw status < 300 || status === 404 ? new Finding('cors', seen) : explainStatus(status, seen);
+}
+
+export async function signIn(
+  plan: CheckPlan,
+  { apiUrl }: Addresses,
+): Promise<Outcome & { token: string }> {
+  const url = `${apiUrl}/v1/guests`;
+  const reply = await ask(plan, url, 'wrong-config', { method: 'POST' });
+  const guest = bodyOf(reply, guestReply);
+  if (guest !== undefined) return { token: guest.token, detail: 'as a new guest' };
+  const refusal = bodyOf(reply, errorReply);
+  throw refusal
+    ? explainCode(refusal)
+    : explainStatus(reply.status, `${url} answered ${reply.status}.`);
+}
+
+async function ask(
+  { patience }: CheckPlan,
+  url: string,
+  ifUnreachable: CauseCode,
+  init: RequestInit = {},
+): Promise<Reply> {
+  try {
+    const response = await fetch(url, { ...init, signal: AbortSignal.timeout(patience.requestMs) });
+    return { status: response.status, headers: response.headers, text: await response.text() };
+  } catch (error) {
+    const reason = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+    throw new Finding(ifUnreachable, `${url} could not be read: ${reason}.`);
+  }
+}
+
+function bodyOf<Body>({ text }: Reply, schema: v.GenericSchema<unknown, Body>): Body | undefined {
+  const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), text);
+  return parsed.success ? parsed.output : undefined;
+}
