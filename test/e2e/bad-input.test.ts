@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { text as readText } from 'node:stream/consumers';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { schemasOf } from '../../engine/game/schemas.ts';
 import { ApiClient, type Match } from '../../web-client/sdk/index.ts';
@@ -39,7 +39,7 @@ describe('on the socket', () => {
   afterEach(async () => {
     await expectRoomToPlayOn();
     raw.say({ isLeaving: true });
-    await expect.poll(() => raw.heard.closeCode).toBeDefined();
+    await vi.waitUntil(() => raw.heard.closeCode !== undefined, 10_000);
   });
 
   it.each([

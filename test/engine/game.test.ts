@@ -13,7 +13,9 @@ const counter = {
   state: t.struct({ steps: t.int() }),
   setup: () => ({ steps: 0 }),
   commands: {},
-  step: ({ state }: { state: { steps: number } }) => void state.steps++,
+  step: ({ state }: { state: { steps: number } }) => {
+    state.steps++;
+  },
 };
 
 describe('defineGame', () => {

@@ -45,7 +45,7 @@ export async function startPlatform(options: Partial<LocalPlatformOptions> = {})
     connect,
 
     /** A new guest, in quick play, once the first view has come. */
-    async join(how: PlayOptions = {}, api = new ApiClient(addresses)) {
+    async join(this: void, how: PlayOptions = {}, api = new ApiClient(addresses)) {
       const match = await connect(api, how);
       await vi.waitFor(() => expect(match.status).toEqual({ name: 'playing' }), 30_000);
       return match;
@@ -57,7 +57,7 @@ export async function startPlatform(options: Partial<LocalPlatformOptions> = {})
         { url: emulator.url, control: controlClient(emulator.controlUrl) },
       ),
 
-    async storedItems() {
+    async storedItems(this: void) {
       const { awsUrl: endpoint, region, credentials, tableNames } = emulator;
       const client = new DynamoDBClient({ endpoint, region, credentials: { ...credentials } });
       const { Items = [] } = await client.send(new ScanCommand({ TableName: tableNames[0] }));

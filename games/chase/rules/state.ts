@@ -82,11 +82,11 @@ export interface Ghost {
   route?: number;
 }
 
-export interface Options {
+export type Options = {
   ghosts: number;
   endless: boolean;
   brain: 'classic' | 'hunter';
-}
+};
 
 export type ChaseRoom = Room<State, Options, Maze>;
 export type ChaseScene = Scene<Board, Options, Maze>;
