@@ -43,8 +43,9 @@ async function awaitRelease(
   await store.directory.markReady(listing, clock.now());
   for (let waitedMs = 0; waitedMs < LEASE_MS; waitedMs += RELEASE_POLL_MS) {
     await sleep(clock, RELEASE_POLL_MS);
-    const leaseUntilMs = (await store.rooms.get(room.id))?.leaseUntilMs ?? 0;
-    if (leaseUntilMs < clock.now()) return true;
+    const latest = await store.rooms.get(room.id);
+    // With no wake stamp it was paused, not handed over, and claiming it would only keep it awake.
+    if (latest && latest.leaseUntilMs < clock.now()) return latest.wakeUntilMs > clock.now();
   }
   return false;
 }

@@ -76,7 +76,28 @@ export class Master {
     this.#roomLimit = 0;
     this.#pacemaker.stop();
     await background.drain();
-    await background.attempt('leave the directory', cloud.store.directory.strike(this.#entry));
+    await background.attempt('leave the directory', this.#signOff());
+  }
+
+  /** A room that was offered at the last moment is passed on, not left to wait. */
+  async #signOff(): Promise<void> {
+    const { store, clock } = this.#hosting.cloud;
+    const { masterId } = this.#entry;
+    await store.directory.strike(this.#entry);
+    const running = await store.directory.read();
+    // A start that was doubled has left a twin with the same id, and the offers are its own.
+    if (liveMasters(running, clock.now()).some((master) => master.masterId === masterId)) return;
+    await this.#reassign(
+      running,
+      running.listings.filter((listing) => listing.masterId === masterId),
+    );
+  }
+
+  async #reassign(running: Running, listings: readonly Listing[]): Promise<void> {
+    const { cloud, start } = this.#hosting;
+    if (listings.length === 0) return;
+    const rooms = listings.slice(0, cloud.roomsPerMaster);
+    await assign(cloud, running, rooms, { avoid: start.masterId, hops: start.hops + 1 });
   }
 
   #isNeeded(): boolean {
@@ -127,10 +148,7 @@ export class Master {
       const surplus = [...this.#takeOn(running), ...this.#passOn(running)];
       this.#shareQuota(running);
       this.#strikeTheDead(running);
-      if (surplus.length === 0) return;
-      const { masterId, hops } = this.#hosting.start;
-      const rooms = surplus.slice(0, this.#hosting.cloud.roomsPerMaster);
-      await assign(this.#hosting.cloud, running, rooms, { avoid: masterId, hops: hops + 1 });
+      await this.#reassign(running, surplus);
     } finally {
       this.#isMakingRound = false;
     }

@@ -21,7 +21,7 @@ export const MASTER_LIFE_MS = 2000;
  */
 export const MAX_HOPS = 100;
 
-const ENROL_TRIES = 4;
+const ASSIGN_TRIES = 4;
 
 export interface Waker {
   /** The player for whom the room is woken. */
@@ -65,18 +65,18 @@ export async function assign(
     await Promise.all(rooms.map((room) => store.directory.list({ ...room, masterId, listedAtMs })));
   };
   let running = known;
-  for (let tries = 0; tries < ENROL_TRIES; tries++) {
+  for (let tries = 0; tries < ASSIGN_TRIES; tries++) {
     const host = liveMasters(running, clock.now()).find(
       (master) => master.masterId !== avoid && spaceOf(running, master) >= rooms.length,
     );
-    if (host !== undefined) return listUnder(host.masterId);
-    if (hops > MAX_HOPS) return;
-    const masterId = await enrolNext(cloud, running);
-    if (masterId !== undefined) {
-      await listUnder(masterId);
-      return cloud.startMaster({ masterId, hops });
-    }
+    if (host === undefined && hops > MAX_HOPS) return;
+    const masterId = host?.masterId ?? (await enrolNext(cloud, running));
+    if (masterId !== undefined) await listUnder(masterId);
+    if (masterId !== undefined && host === undefined) return cloud.startMaster({ masterId, hops });
+    // Listed first and looked second, the reverse of a master that exits: so one sees the other.
     running = await store.directory.read();
+    if (host && liveMasters(running, clock.now()).some((each) => each.masterId === masterId))
+      return;
   }
 }
 

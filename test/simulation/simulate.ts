@@ -87,11 +87,14 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
   await clock.advance(REST_MS);
 
   if (world.masters.size > 0) violations.add('A master ran on with nobody playing.');
-  if ((await world.store.directory.read()).listings.length > 0)
-    violations.add('A room stayed listed with no master.');
   const audits = await Promise.all(
     roomIds.map((roomId) => auditRoom(world, build, roomId, visits)),
   );
+  // A write that lands late can list a room that is owed nothing. The next master must clear it.
+  world.startMaster({ masterId: 1000, hops: 0 });
+  await clock.advance(20_000);
+  if (world.masters.size + world.table.scan('running').length > 0)
+    violations.add('The directory was never cleared.');
   const rooms = world.table.scan('room#');
   return {
     violations: [...new Set([...violations, ...audits.flat(), ...world.errors])],

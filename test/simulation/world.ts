@@ -195,11 +195,11 @@ export class World {
       roomsPerMaster,
       limits: this.#limits,
       release,
-      startMaster: (start) => process.call('lambda', 20, async () => this.#queue(start)),
+      startMaster: (start) => process.call('lambda', 20, async () => this.startMaster(start)),
     };
   }
 
-  #queue(start: MasterStart) {
+  startMaster(start: MasterStart) {
     const { weather } = this;
     for (let copies = weather.strikes('duplicate') ? 2 : 1; copies > 0; copies--) {
       const delayMs = weather.strikes('tardy')

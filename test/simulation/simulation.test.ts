@@ -1,0 +1,221 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { updateSchema, type ViewMessage } from '../../engine/protocol/view-message.ts';
+import { Inbox } from '../../engine/room/inbox.ts';
+import { Lease } from '../../functions/host/lease.ts';
+import { Mailroom } from '../../functions/host/mailroom.ts';
+import { Tenancy } from '../../functions/host/tenancy.ts';
+import { Directory, type MasterEntry, type Running } from '../../functions/store/directory.ts';
+import { Users } from '../../functions/store/users.ts';
+import type { Change, Key, Table } from '../../functions/store/table.ts';
+import { ViewAssembler } from '../../web-client/sdk/view-assembler.ts';
+import { ledgerState } from './ledger.ts';
+import { simulate } from './simulate.ts';
+
+describe('the simulation', () => {
+  it('finds no violation in 300 stormy runs', async () => {
+    const totals: Record<string, number> = {};
+    for (let seed = 1; seed <= 300; seed++) {
+      const { violations, counts } = await simulate(seed);
+      expect({ seed, violations }).toEqual({ seed, violations: [] });
+      for (const [name, count] of Object.entries(counts))
+        totals[name] = (totals[name] ?? 0) + count;
+    }
+    expect(Object.entries(totals).filter(([, total]) => total < 50)).toEqual([]);
+  }, 240_000);
+
+  it('does exactly the same for the same seed', async () => {
+    const writesOf = async (seed: number) => {
+      const writes: unknown[] = [];
+      await simulate(
+        seed,
+        editing(
+          (key, change) => (key.partition.startsWith('room#') && writes.push(change), change),
+        ),
+      );
+      return writes;
+    };
+    expect(await writesOf(5)).toEqual(await writesOf(5));
+    expect(await writesOf(5)).not.toEqual(await writesOf(10));
+  });
+});
+
+/** Changes the platform's writes on their way to the table. */
+function editing(edit: (key: Key, change: Change) => Change) {
+  return (table: Table): Table => ({
+    get: (key) => table.get(key),
+    query: (partition) => table.query(partition),
+    page: (...page) => table.page(...page),
+    delete: (key, only) => table.delete(key, only),
+    update: (key, change) => table.update(key, edit(key, change)),
+  });
+}
+
+/** Drops the part of every write's condition that tests `name`. */
+function ignoring(name: string, where: (change: Change) => boolean = () => true) {
+  return editing((_key, change) => {
+    if (change.only?.kind !== 'all' || !where(change)) return change;
+    const of = change.only.of.filter((part) => !('name' in part && part.name === name));
+    return { ...change, only: { kind: 'all', of } };
+  });
+}
+
+/** Until the test ends. Not a spy, which would keep the arguments of millions of calls. */
+function redefine(prototype: object, name: string, descriptor: PropertyDescriptor) {
+  const original = Object.getOwnPropertyDescriptor(prototype, name);
+  if (original === undefined) throw new Error(`There is no "${name}" to sabotage.`);
+  Object.defineProperty(prototype, name, descriptor);
+  onTestFinished(() => void Object.defineProperty(prototype, name, original));
+  return undefined;
+}
+
+/** Replaces a method with one that is handed the original. */
+function patch<Args extends unknown[]>(
+  prototype: object,
+  name: string,
+  replacement: (original: (...args: Args) => unknown, ...args: Args) => unknown,
+) {
+  const original = Reflect.get(prototype, name);
+  return redefine(prototype, name, {
+    value(this: unknown, ...args: Args) {
+      return replacement((...passed) => Reflect.apply(original, this, passed), ...args);
+    },
+  });
+}
+
+describe('with one rule of the design switched off, it reports', () => {
+  const SABOTAGES: [string, RegExp, () => ((table: Table) => Table) | undefined][] = [
+    [
+      'a command is acknowledged only by a checkpoint',
+      /acknowledged command was lost/,
+      () =>
+        patch(Inbox.prototype, 'receipt', (receipt, handled: number) => {
+          const real = Object(receipt(handled));
+          return { ...real, acknowledged: real.applied };
+        }),
+    ],
+    [
+      "only a seat's next command applies",
+      /applied twice/,
+      () => patch(Inbox.prototype, 'save', (save) => ({ ...Object(save()), applied: 0 })),
+    ],
+    [
+      'a client drops lower epochs',
+      /followed a deposed master/,
+      () => {
+        // A client that follows whichever master spoke last.
+        const take = Reflect.get(ViewAssembler.prototype, 'take');
+        const clients = new WeakMap<object, { epoch: number; lines: object[] }>();
+        redefine(ViewAssembler.prototype, 'epoch', {
+          get() {
+            return clients.get(this)?.epoch ?? 0;
+          },
+        });
+        return redefine(ViewAssembler.prototype, 'take', {
+          value(message: ViewMessage) {
+            const { epoch } = message;
+            const lines = clients.get(this)?.lines ?? [];
+            clients.set(this, { epoch, lines });
+            lines[epoch] ??= new ViewAssembler(updateSchema(ledgerState), 0);
+            return take.call(lines[epoch], message);
+          },
+        });
+      },
+    ],
+    [
+      'a delta applies only to its base',
+      /view differed/,
+      () =>
+        patch(ViewAssembler.prototype, 'take', (take, message: ViewMessage) => {
+          const update = take(message);
+          return update ?? take({ ...message, number: message.number - 1 });
+        }),
+    ],
+    [
+      'a claim needs a free lease',
+      /deposed master posted/,
+      () => ignoring('leaseUntilMs', ({ add }) => add !== undefined),
+    ],
+    [
+      'a checkpoint is fenced by the epoch',
+      /lost|twice|exactly once|two versions|deposed/,
+      () => ignoring('epoch'),
+    ],
+    [
+      'a checkpoint needs a rising revision',
+      /lost|exactly once|two versions|deposed|replay/i,
+      () => ignoring('revision'),
+    ],
+    [
+      'a master stops before its lease ends',
+      /deposed master posted/,
+      () => redefine(Lease.prototype, 'isHeld', { get: () => true }),
+    ],
+    [
+      'an effect is kept until its write is confirmed',
+      /exactly once|whole journal/,
+      () =>
+        patch(Tenancy.prototype, 'writeEffects', (write, effects: unknown) =>
+          Promise.resolve(write(effects)).catch(() => {}),
+        ),
+    ],
+    [
+      "an effect's write is idempotent",
+      /exactly once/,
+      () => {
+        let writes = 0;
+        return patch(
+          Users.prototype,
+          'keepResult',
+          (keep, roomId: string, result: object, nowMs: number) =>
+            keep(roomId, { ...result, number: ++writes }, nowMs),
+        );
+      },
+    ],
+    [
+      'a listed room is adopted when its master has died',
+      /never closed|exactly once|whole journal/,
+      () => {
+        let nowMs = 0;
+        patch(Directory.prototype, 'heartbeat', (heartbeat, entry: MasterEntry) => {
+          nowMs = entry.aliveUntilMs;
+          return heartbeat(entry);
+        });
+        return patch(Directory.prototype, 'read', async (read) => {
+          const { listings, masters }: Running = Object(await read());
+          return { masters, listings: listings.filter((each) => each.listedAtMs > nowMs - 30_000) };
+        });
+      },
+    ],
+    [
+      'a waiting client wakes its room',
+      /stuck/,
+      () =>
+        editing((_key, change) =>
+          change.set?.['wakeUntilMs'] && !change.set['revision']
+            ? { ...change, set: { wakeUntilMs: 9e15 } }
+            : change,
+        ),
+    ],
+    [
+      'a master lets go of a room that nobody is in',
+      /ran on with nobody playing/,
+      () => {
+        const phantom = { seat: 0, generation: 0, userId: '', address: '' };
+        return redefine(Mailroom.prototype, 'connected', { get: () => [phantom] });
+      },
+    ],
+  ];
+
+  it.each(SABOTAGES)(
+    '%s',
+    async (_rule, violation, sabotage) => {
+      const wrapTable = sabotage();
+      let found: string[] = [];
+      for (let seed = 1; seed <= 150 && !found.some((text) => violation.test(text)); seed++) {
+        found = (await simulate(seed, wrapTable)).violations;
+      }
+      expect(found).toContainEqual(expect.stringMatching(violation));
+    },
+    120_000,
+  );
+});
