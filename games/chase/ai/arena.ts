@@ -4,6 +4,8 @@ import { NO_CELL, opposite, type Grid } from 'ghostloop/pathfinding';
 export const MAX_SPOTS = 640;
 export const NO_SPOT = -1;
 
+export const Food = { none: 0, pellet: 1, power: 2 } as const;
+
 const OUT_OF_REACH = 255;
 
 /**
@@ -16,6 +18,7 @@ export class Arena {
   readonly #floor: Grid;
   readonly #spots: Int16Array;
   readonly #links = new Int16Array(MAX_SPOTS * 4);
+  readonly #food = new Uint8Array(MAX_SPOTS);
   readonly #queue = new Int16Array(MAX_SPOTS);
   readonly #tables: (Uint8Array | undefined)[] = Array.from({ length: MAX_SPOTS * 4 });
   #cells: number[] = [];
@@ -26,13 +29,14 @@ export class Arena {
   }
 
   /** Moves the arena to the floor that is nearest to `center`, which becomes spot 0. */
-  surround(center: number): void {
+  surround(center: number, foodAt: (cell: number) => number): void {
     for (const cell of this.#cells) this.#spots[cell] = NO_SPOT;
     this.#tables.fill(undefined);
     this.#cells = [];
     this.work = 0;
     this.#admit(center);
     for (const [spot, cell] of this.#cells.entries()) {
+      this.#food[spot] = foodAt(cell);
       for (let direction = 0; direction < 4; direction++) {
         this.#links[spot * 4 + direction] = this.#admit(this.#floor.neighbor(cell, direction));
       }
@@ -41,6 +45,10 @@ export class Arena {
 
   spotOf(cell: number): number {
     return this.#spots[cell] ?? NO_SPOT;
+  }
+
+  foodAt(spot: number): number {
+    return this.#food[spot] ?? Food.none;
   }
 
   neighbor(spot: number, direction: number): number {

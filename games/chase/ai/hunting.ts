@@ -1,11 +1,14 @@
+import { isEaten } from '../rules/board.ts';
 import { tipOf } from '../rules/ghosts.ts';
 import type { Maze } from '../rules/maze.ts';
+import { countOf } from '../rules/moves.ts';
 import { TEAM_SIZE, type Hunter, type Pack } from '../rules/pack.ts';
 import { STEPS_PER_TILE } from '../rules/runners.ts';
-import { NO_SPOT, type Arena } from './arena.ts';
+import { TILE } from '../rules/state.ts';
+import { Food, NO_SPOT, type Arena } from './arena.ts';
 import { leastBy } from './personalities.ts';
 import { TeamSearch } from './team-search.ts';
-import { Track } from './track.ts';
+import { trackOf } from './track.ts';
 
 /**
  * The move from the end of a hunter's fixed moves that does most to hem in the nearest runner.
@@ -16,11 +19,22 @@ export function cutOff(maze: Maze, arena: Arena, hunter: Hunter, pack: Pack): nu
   const quarry = leastBy(pack.quarries, ({ cell }) => maze.haunt.leastMoves(tip, cell));
   if (quarry === undefined) return undefined;
   const { cell, heading, steps, hunters } = quarry;
-  arena.surround(steps > 0 ? maze.floor.neighbor(cell, heading) : cell);
-  const trackOf = (each: Hunter): Track => new Track(arena, maze.haunt, each, pack.speed);
-  const chooser = trackOf(hunter);
+  const center = steps > 0 ? maze.floor.neighbor(cell, heading) : cell;
+  arena.surround(center, (each) => foodAt(maze, pack, each));
+  const chooser = trackOf(arena, maze.haunt, hunter, pack.speed);
   if (chooser.spot === NO_SPOT) return undefined;
-  const mates = hunters.filter(({ id }) => id !== hunter.id).map(trackOf);
-  const team = [chooser, ...mates.filter(({ spot }) => spot !== NO_SPOT)].slice(0, TEAM_SIZE);
-  return new TeamSearch(arena, team).bestMove(chooser, (STEPS_PER_TILE - steps) % STEPS_PER_TILE);
+  const mates = hunters
+    .filter(({ id }) => id !== hunter.id)
+    .map((mate) => trackOf(arena, maze.haunt, mate, pack.speed))
+    .filter(({ spot }) => spot !== NO_SPOT)
+    .slice(0, TEAM_SIZE - 1);
+  const moveFrames = TILE / pack.speed;
+  const search = new TeamSearch(arena, moveFrames, (countOf(hunter.ahead) - 1) * moveFrames);
+  return search.bestMove(chooser, mates, (STEPS_PER_TILE - steps) % STEPS_PER_TILE);
+}
+
+function foodAt({ pellets, pelletAt }: Maze, pack: Pack, cell: number): number {
+  const pellet = pelletAt[cell] ?? -1;
+  if (pellet < 0 || isEaten(pack, pellet)) return Food.none;
+  return pellets[pellet]?.isPower ? Food.power : Food.pellet;
 }

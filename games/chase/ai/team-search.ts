@@ -1,177 +1,122 @@
-import { opposite } from 'ghostloop/pathfinding';
-import { MEETING_FRAMES } from '../rules/ghosts.ts';
 import { STEPS_PER_TILE } from '../rules/runners.ts';
-import { MAX_SPOTS, NO_SPOT, type Arena } from './arena.ts';
-import type { Track } from './track.ts';
+import { Food, NO_SPOT, type Arena } from './arena.ts';
+import { Escapes, type Flight } from './escapes.ts';
+import { branchesOf, type Track } from './track.ts';
 
-/** The spots that one decision may visit. */
-const WORK_LIMIT = 40_000;
-const MAX_DEPTH_MOVES = 24;
+/** Once a decision has visited this many spots, it starts no further step. */
+const WORK_LIMIT = 150_000;
 
-/** Below any freedom. The frame of the catch is added, so that sooner is better for the team. */
-const CAUGHT = -10_000;
+/** On open ground one step can cost as much again, so here it is given up. */
+const HARD_WORK_LIMIT = 200_000;
+const MAX_DEPTH_MOVES = 40;
 
-/** What a frame of a hunter's distance is worth, in spots. It draws the far ones in. */
-const DISTANCE_WEIGHT = 0.1;
+/** The lines of play that are kept for each first move. */
+const BEAM_WIDTH = 12;
+
+/** On open ground a team has 81 ways to go on. Only those that close in most are tried. */
+const MAX_BRANCHES = 8;
+
+// Freedom is counted in spots that the runner can reach. These say what else is worth as much.
+const SPOTS_PER_DEPTH_MOVE = 2;
+const SPOTS_PER_HUNTER_MOVE = 0.3;
+const SPOTS_WHEN_POWERED = 200;
+const SPOTS_WHEN_CAUGHT = -1e6;
+
+/** One way in which the chase may go, up to the runner's next spot. */
+interface Line {
+  readonly team: readonly Track[];
+  readonly flight: Flight;
+  readonly freedom: number;
+}
+
+/** A first move, with the most promising lines that follow from it. */
+interface Beam {
+  readonly move: number;
+  lines: Line[];
+  /** The best line's at each step, summed: steady pressure pays even where no trap is in sight. */
+  freedom: number;
+}
 
 /**
- * Alpha-beta search of a team of hunters against one runner. The runner plays for *freedom*, the
- * floor that it can reach before any hunter could, and the team plays to shrink it. Hunters choose
- * as far ahead as their moves are fixed, and the runner answers knowing what they chose.
+ * Beam search over the joint moves of a team of hunters. At each step the runner sees the moves
+ * that are fixed by then and takes its likeliest escape, and the lines that leave it least free
+ * are kept. A trap must be laid many more moves ahead than a full-width search can see.
  */
 export class TeamSearch {
   readonly #arena: Arena;
-  readonly #team: readonly Track[];
+  readonly #escapes: Escapes;
+  readonly #moveFrames: number;
   readonly #leadFrames: number;
-  /** For each hunter and then the runner, the last best move on each spot. It is tried first. */
-  readonly #favorites: Uint8Array;
-  readonly #queue = new Int16Array(MAX_SPOTS);
-  readonly #seen = new Int32Array(MAX_SPOTS);
-  #stamp = 0;
-  #startFrame = 0;
-  #endFrame = 0;
 
-  /** `team[0]` is the hunter that has to choose. */
-  constructor(arena: Arena, team: readonly Track[]) {
+  /** A hunter's next move is fixed once the end of its track is within `leadFrames`. */
+  constructor(arena: Arena, moveFrames: number, leadFrames: number) {
     this.#arena = arena;
-    this.#team = team;
-    this.#leadFrames = team[0]?.frame ?? 0;
-    this.#favorites = new Uint8Array((team.length + 1) * MAX_SPOTS);
+    this.#escapes = new Escapes(arena, moveFrames);
+    this.#moveFrames = moveFrames;
+    this.#leadFrames = leadFrames;
   }
 
-  /** Looks ever deeper until the work is spent. The runner reaches spot 0 on `frame`. */
-  bestMove(chooser: Track, frame: number): number {
-    let best = 0;
-    this.#startFrame = frame;
-    for (let depth = 0; depth <= MAX_DEPTH_MOVES; depth++) {
-      this.#endFrame = frame + depth * STEPS_PER_TILE;
-      const value = this.#hunterMoves(chooser, 0, 0, 0, frame, -Infinity, Infinity);
-      if (depth > 0 && this.#isSpent()) break;
-      best = this.#favorites[chooser.spot] ?? 0;
-      if (value < CAUGHT / 2) break;
+  /** The runner reaches spot 0 on `firstFrame`. */
+  bestMove(chooser: Track, mates: readonly Track[], firstFrame: number): number | undefined {
+    const flight = { spot: 0, before: undefined };
+    const beams: Beam[] = branchesOf(this.#arena, chooser, this.#moveFrames).map((track) => ({
+      move: track.heading,
+      lines: [{ team: [track, ...mates], flight, freedom: 0 }],
+      freedom: 0,
+    }));
+    for (let depth = 0; depth < MAX_DEPTH_MOVES && this.#arena.work < WORK_LIMIT; depth++) {
+      const frame = firstFrame + depth * STEPS_PER_TILE;
+      for (const beam of beams) beam.lines = this.#deepen(beam.lines, frame);
+      if (this.#arena.work >= HARD_WORK_LIMIT) break;
+      for (const beam of beams) beam.freedom += beam.lines[0]?.freedom ?? SPOTS_WHEN_POWERED;
+      if (beams.some(({ lines }) => lines[0]?.flight.spot === NO_SPOT)) break;
     }
-    return best;
+    return beams.sort((first, second) => first.freedom - second.freedom)[0]?.move;
   }
 
-  #isSpent(): boolean {
-    return this.#arena.work > WORK_LIMIT && this.#endFrame > this.#startFrame;
-  }
-
-  /** The runner's freedom, after best play by both sides from here. */
-  #value(spot: number, heading: number, frame: number, alpha: number, beta: number): number {
-    this.#arena.work++;
-    if (this.#isSpent()) return 0;
-    for (let index = 0; index < this.#team.length; index++) {
-      const track = this.#team[index];
-      if (track === undefined || track.frame > frame + this.#leadFrames) continue;
-      return this.#hunterMoves(track, index, spot, heading, frame, alpha, beta);
-    }
-    if (frame >= this.#endFrame) return this.#freedom(spot, frame);
-    return this.#runnerMoves(spot, heading, frame, alpha, beta);
-  }
-
-  #hunterMoves(
-    track: Track,
-    index: number,
-    spot: number,
-    heading: number,
-    frame: number,
-    alpha: number,
-    beta: number,
-  ): number {
-    const { spot: from, heading: facing, frame: arrival } = track;
-    const ways = this.#arena.waysOn(from, facing);
-    const slot = index * MAX_SPOTS + from;
-    const favorite = this.#favorites[slot] ?? 0;
-    let least = Infinity;
-    let best = favorite;
-    for (let turn = 0; turn < 4 && least > alpha; turn++) {
-      const direction = (favorite + turn) & 3;
-      if ((ways & (1 << direction)) === 0) continue;
-      const earlierPass = track.extend(direction);
-      const value = this.#value(spot, heading, frame, alpha, Math.min(beta, least));
-      track.retract(from, facing, arrival, earlierPass);
-      if (value >= least) continue;
-      least = value;
-      best = direction;
-    }
-    this.#favorites[slot] = best;
-    return least;
-  }
-
-  #runnerMoves(spot: number, heading: number, frame: number, alpha: number, beta: number): number {
-    const ways = this.#escapes(spot, heading, frame);
-    const slot = this.#team.length * MAX_SPOTS + spot;
-    const favorite = this.#favorites[slot] ?? 0;
-    let most = CAUGHT + frame;
-    for (let turn = 0; turn < 4 && most < beta; turn++) {
-      const direction = (favorite + turn) & 3;
-      if ((ways & (1 << direction)) === 0) continue;
-      const next = this.#arena.neighbor(spot, direction);
-      const floor = Math.max(alpha, most);
-      const value = this.#value(next, direction, frame + STEPS_PER_TILE, floor, beta);
-      if (value <= most) continue;
-      most = value;
-      this.#favorites[slot] = direction;
-    }
-    return most;
-  }
-
-  /** A bit for each likely move. Turning about is likely only at once, at a fork, or when blocked. */
-  #escapes(spot: number, heading: number, frame: number): number {
-    let ways = 0;
-    let count = 0;
-    for (let direction = 0; direction < 4; direction++) {
-      const next = this.#arena.neighbor(spot, direction);
-      if (next === NO_SPOT || this.#isMet(next, frame + STEPS_PER_TILE)) continue;
-      ways |= 1 << direction;
-      count++;
-    }
-    const isCorridor = count === 2 && frame > this.#startFrame;
-    return isCorridor ? ways & ~(1 << opposite(heading)) : ways;
-  }
-
-  #isMet(spot: number, frame: number): boolean {
-    for (const track of this.#team) if (track.meets(spot, frame)) return true;
-    return false;
-  }
-
-  #freedom(spot: number, frame: number): number {
-    let distanceFrames = 0;
-    for (const track of this.#team) {
-      track.lookBeyond();
-      distanceFrames += track.earliestAt(spot) - frame;
-    }
-    return this.#countSafeSpots(spot, frame) + DISTANCE_WEIGHT * distanceFrames;
-  }
-
-  #countSafeSpots(source: number, firstFrame: number): number {
-    const stamp = ++this.#stamp;
-    this.#queue[0] = source;
-    this.#seen[source] = stamp;
-    let count = 1;
-    let frame = firstFrame;
-    for (let index = 0, ringEnd = 0; index < count; index++) {
-      if (index === ringEnd) {
-        ringEnd = count;
-        frame += STEPS_PER_TILE;
-      }
-      for (let direction = 0; direction < 4; direction++) {
-        const next = this.#arena.neighbor(this.#queue[index] ?? 0, direction);
-        if (next === NO_SPOT || this.#seen[next] === stamp) continue;
-        this.#seen[next] = stamp;
-        if (this.#isSafe(next, frame)) this.#queue[count++] = next;
+  #deepen(earlier: readonly Line[], frame: number): Line[] {
+    const lines: Line[] = [];
+    for (const { team, flight } of earlier) {
+      if (this.#arena.work >= HARD_WORK_LIMIT) break;
+      for (const next of this.#teamMoves(team, flight.spot, frame)) {
+        const line = this.#answer(next, flight, frame);
+        if (line !== undefined) lines.push(line);
       }
     }
-    this.#arena.work += count;
-    return count;
+    return lines.sort((first, second) => first.freedom - second.freedom).slice(0, BEAM_WIDTH);
   }
 
-  #isSafe(spot: number, frame: number): boolean {
-    for (const track of this.#team) {
-      if (track.earliestAt(spot) <= frame + MEETING_FRAMES || track.meets(spot, frame))
-        return false;
+  #teamMoves(team: readonly Track[], target: number, frame: number): (readonly Track[])[] {
+    let teams = [team];
+    for (const [index, track] of team.entries()) {
+      if (track.frame > frame + this.#leadFrames) continue;
+      const branches = branchesOf(this.#arena, track, this.#moveFrames);
+      const grown: Track[][] = [];
+      for (const each of teams) for (const branch of branches) grown.push(each.with(index, branch));
+      teams = grown;
     }
-    return true;
+    if (teams.length <= MAX_BRANCHES) return teams;
+    return teams
+      .map((each) => ({ each, moves: this.#movesTo(target, each) }))
+      .sort((first, second) => first.moves - second.moves)
+      .slice(0, MAX_BRANCHES)
+      .map(({ each }) => each);
+  }
+
+  /** `undefined` if the runner gets to a power pellet, which ends the hunt. */
+  #answer(team: readonly Track[], before: Flight, frame: number): Line | undefined {
+    const { next, spotCount, depthMoves } = this.#escapes.judge(before, frame, team);
+    const flight = { spot: next, before };
+    if (next === NO_SPOT) return { team, flight, freedom: SPOTS_WHEN_CAUGHT };
+    if (this.#arena.foodAt(next) === Food.power) return undefined;
+    const farness = SPOTS_PER_HUNTER_MOVE * this.#movesTo(next, team);
+    return { team, flight, freedom: spotCount + SPOTS_PER_DEPTH_MOVE * depthMoves + farness };
+  }
+
+  #movesTo(target: number, team: readonly Track[]): number {
+    let moves = 0;
+    for (const { spot, heading } of team)
+      moves += this.#arena.movesFrom(spot, heading)[target] ?? 0;
+    return moves;
   }
 }

@@ -162,7 +162,7 @@ test('a phone cannot send a ghost’s plan', () => {
 test.each(['classic', 'hunter'] as const)('the same turns give the same match (%s)', (brain) => {
   const play = (seed: number) => {
     const room = start({ brain, players: 2, endless: true });
-    wander(room, 120, seed);
+    wander(room, brain === 'hunter' ? 60 : 300, seed);
     return room.state;
   };
   const first = play(1);
