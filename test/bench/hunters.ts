@@ -1,7 +1,9 @@
 import type { GameAi, TaskRunner } from 'ghostloop';
 import chaseAi from '../../games/chase/ai.ts';
 import { FRAME_RATE, type Options } from '../../games/chase/rules/state.ts';
+import { formatTable, formatTarget, type BenchmarkResult } from './benchmark.ts';
 import { framesToCatch } from './hunters-match.ts';
+import { mean, median, quantile } from './statistics.ts';
 
 const MATCHES = 200;
 
@@ -22,19 +24,16 @@ interface Outcome {
 }
 
 /** How long classic ghosts and hunters take to catch the same fleeing player, on the same seeds. */
-export default async function run(): Promise<{
-  ratios: Record<string, number>;
-  table: string;
-  details?: object;
-}> {
+export default async function run(): Promise<BenchmarkResult> {
   const classic = play('classic', 'route');
   const hunter = play('hunter', 'hunt');
+  const isMet = hunter.meanSeconds <= classic.meanSeconds / 2;
   return {
     ratios: {
       catch: classic.meanSeconds / hunter.meanSeconds,
       catchRate: classic.secondsPerCatch / hunter.secondsPerCatch,
     },
-    table: tableOf([classic, hunter]),
+    table: `${tableOf([classic, hunter])}\n${formatTarget('hunters need at most half the time', isMet)}`,
     details: { matches: MATCHES, capSeconds: CAP_SECONDS, classic, hunter },
   };
 }
@@ -51,7 +50,7 @@ function play(brain: Options['brain'], kind: string): Outcome {
   return {
     brain,
     meanSeconds: mean(seconds),
-    medianSeconds: quantile(seconds, 0.5),
+    medianSeconds: median(seconds),
     capped,
     secondsPerCatch: (mean(seconds) * MATCHES) / Math.max(1, MATCHES - capped),
     distinctTimes: new Set(seconds).size,
@@ -78,14 +77,6 @@ function timed(kind: string, timesMs: number[]): GameAi {
   };
 }
 
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
-function quantile(values: readonly number[], share: number): number {
-  return values.toSorted((first, second) => first - second)[Math.floor(share * values.length)] ?? 0;
-}
-
 function tableOf(outcomes: readonly Outcome[]): string {
   const rows = outcomes.map((outcome) => [
     outcome.brain,
@@ -105,5 +96,5 @@ function tableOf(outcomes: readonly Outcome[]): string {
     'Mean ms a decision',
     'p99 ms',
   ];
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  return formatTable(head, rows);
 }

@@ -18,3 +18,8 @@ export function medianBy<Item>(items: readonly Item[], measure: (item: Item) => 
 export function median(values: readonly number[]): number {
   return medianBy(values, (value) => value);
 }
+
+/** The value that `share` of the values lie below. */
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((first, second) => first - second)[Math.floor(share * values.length)] ?? 0;
+}
