@@ -19,5 +19,7 @@ export const USAGE_LIMIT_ENTRIES = {
   // An item holds 400 KB.
   stateKilobytes: wholeNumber(1, 380),
   replayDays: wholeNumber(0, 3650),
+  replayPagesPerAddress: wholeNumber(0, 1e9),
+  replayPagesInAll: wholeNumber(0, 1e9),
   wideOptions: v.boolean('must be true or false.'),
 };

@@ -18,12 +18,18 @@ export interface UsageLimits {
   readonly stateKilobytes: number;
   /** How long a match's journal is kept for replays. 0 keeps none. */
   readonly replayDays: number;
+  /** Pages of recordings sent to one network address in a UTC day. A page is up to a megabyte. */
+  readonly replayPagesPerAddress: number;
+  /** The same for all addresses together. */
+  readonly replayPagesInAll: number;
   /** Whether players may go beyond an option's `playerMax`. */
   readonly wideOptions: boolean;
 }
 
 /** About half of what the capacity could be made to run in a day. */
 const MINUTES_PER_CONCURRENCY = 150;
+
+const REPLAY_PAGES_PER_CONCURRENCY = 300;
 
 export function defaultLimits(lambdaConcurrency: number): UsageLimits {
   return {
@@ -36,6 +42,8 @@ export function defaultLimits(lambdaConcurrency: number): UsageLimits {
     idleMinutes: 10,
     stateKilobytes: 64,
     replayDays: 7,
+    replayPagesPerAddress: 500,
+    replayPagesInAll: REPLAY_PAGES_PER_CONCURRENCY * lambdaConcurrency,
     wideOptions: false,
   };
 }
@@ -46,5 +54,7 @@ export const RAISED_LIMITS: Partial<UsageLimits> = {
   minutesPerUser: 1e9,
   minutesPerAddress: 1e9,
   minutesInAll: 1e9,
+  replayPagesPerAddress: 1e9,
+  replayPagesInAll: 1e9,
   wideOptions: true,
 };

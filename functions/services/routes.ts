@@ -3,9 +3,11 @@ import * as v from 'valibot';
 import { roomRequest } from '../../engine/contracts/http.ts';
 import { traceOf } from '../../engine/errors.ts';
 import type { Log } from '../host/cloud.ts';
+import { FormatError } from '../store/item.ts';
 import { addressName } from './address.ts';
 import { ApiError } from './api-error.ts';
 import { Lobby, type LobbySetup } from './lobby.ts';
+import { recordingPage } from './recordings.ts';
 
 const MAX_BODY_CHARACTERS = 4096;
 const ID = '[\\w-]{1,64}';
@@ -74,17 +76,12 @@ export function createRoutes(setup: ApiSetup): Hono<Gateway> {
       const from = context.req.query('from') ?? '0';
       if (!/^\d{1,9}$/.test(from))
         throw new ApiError(400, 'bad-request', 'from: give a whole number.');
-      const page = await store.journals.read(
-        context.req.param('roomId'),
-        Number(from),
-        clock.now(),
-      );
-      if (page !== undefined) return context.json(page);
-      throw new ApiError(
-        404,
-        'no-recording',
-        `There is no recording of this match. One is there once a match has ended, for ${limits.replayDays} days.`,
-      );
+      const asked = {
+        roomId: context.req.param('roomId'),
+        from: Number(from),
+        address: addressOf(context),
+      };
+      return context.json(await recordingPage(setup, asked));
     })
     .notFound((context) =>
       context.json({ code: 'no-such-route', message: 'There is no such route.' }, 404),
@@ -94,6 +91,9 @@ export function createRoutes(setup: ApiSetup): Hono<Gateway> {
         return context.json({ code: error.code, message: error.message }, error.status);
       }
       log.error('A request failed.', { path: context.req.path, trace: traceOf(error) });
+      if (error instanceof FormatError) {
+        return context.json({ code: 'unknown-format', message: error.message }, 503);
+      }
       return context.json({ code: 'internal', message: 'Something went wrong. Try again.' }, 500);
     });
 }

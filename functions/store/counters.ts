@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { CURRENT_FORMAT, DAY_MS, IS_NEW, itemReader, sweptAfter } from './item.ts';
+import { CURRENT_FORMAT, DAY_MS, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from './item.ts';
 import { when, type Change, type Key, type Table } from './table.ts';
 
 const readCounter = itemReader('counter', { count: v.number() });
@@ -7,6 +7,8 @@ const readCounter = itemReader('counter', { count: v.number() });
 /** What is counted, and for whom. */
 export type CounterName =
   | `guests#address#${string}`
+  | `replayPages#address#${string}`
+  | 'replayPages#all'
   | `seconds#address#${string}`
   | `seconds#user#${string}`
   | 'seconds#all';
@@ -29,14 +31,17 @@ export class Counters {
   }
 
   async add(name: CounterName, amount: number, nowMs: number): Promise<void> {
-    await this.#table.update(keyOf(name, nowMs), adding(amount, nowMs));
+    await this.#table.update(keyOf(name, nowMs), { ...adding(amount, nowMs), only: IS_NOT_NEWER });
   }
 
   /** Adds one unless the count has reached `limit`, however many try at once. */
   async take(name: CounterName, limit: number, nowMs: number): Promise<boolean> {
     if (limit === 0) return false;
-    const change = { ...adding(1, nowMs), only: when.any(IS_NEW, when.below('count', limit)) };
-    return (await this.#table.update(keyOf(name, nowMs), change)) !== undefined;
+    const only = when.all(IS_NOT_NEWER, when.any(IS_NEW, when.below('count', limit)));
+    if (await this.#table.update(keyOf(name, nowMs), { ...adding(1, nowMs), only })) return true;
+    // Throws if the format was the cause, which must not pass for a limit.
+    await this.read(name, nowMs);
+    return false;
   }
 }
 

@@ -72,7 +72,7 @@ export class Directory {
     const items = await this.#table.query(PARTITION);
     return {
       listings: items.filter((item) => 'roomId' in item).map(readListing),
-      masters: items.filter((item) => 'aliveUntilMs' in item).map(readMaster),
+      masters: items.filter((item) => !('roomId' in item)).map(readMaster),
     };
   }
 

@@ -61,10 +61,16 @@ export class Journals {
     );
   }
 
+  /** Whether the match has ended with a journal. Far cheaper than a page. */
+  async hasEnd(roomId: string): Promise<boolean> {
+    return (await this.#table.get(endKey(roomId))) !== undefined;
+  }
+
   /** A page of a finished match's chunks, from number `from`. `undefined` if any has expired. */
   async read(roomId: string, from: number, nowMs: number): Promise<Recording | undefined> {
     const item = await this.#table.get(endKey(roomId));
     if (item === undefined) return undefined;
+    const end = readEnd(item);
     const after = from === 0 ? endKey(roomId).sort : chunkSort(from - 1);
     const chunks = (await this.#table.page(partitionOf(roomId), after, CHUNKS_PER_PAGE)).map(
       readChunk,
@@ -74,7 +80,7 @@ export class Journals {
     );
     if (!isWhole || chunks.length === 0) return undefined;
     return {
-      ...readEnd(item),
+      ...end,
       chunks: chunks.map(({ codeHash, bytes }) => ({ codeHash, entries: toBase64(bytes) })),
     };
   }

@@ -1,15 +1,18 @@
 import * as v from 'valibot';
 import type { RoomSettings } from '../../engine/game/build.ts';
 import { isNoticeCode, type NoticeCode } from '../../engine/protocol/notice.ts';
-import { CURRENT_FORMAT, DAY_MS, IS_NEW, itemReader, sweptAfter } from './item.ts';
-import { when, type Key, type Table } from './table.ts';
+import { CURRENT_FORMAT, DAY_MS, FormatError, IS_NEW, itemReader, sweptAfter } from './item.ts';
+import { when, type Item, type Key, type Table } from './table.ts';
 
 /** A room can be resumed for this long after it was last played. */
 export const ROOM_RETENTION_MS = 7 * DAY_MS;
 
+/** The version of `checkpointSchema`. The game's state inside it is versioned by `shapeHash`. */
+const CHECKPOINT_FORMAT = 1;
+
 export const optionsText = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.string()));
 
-const readRoom = itemReader('room', {
+const readFields = itemReader('room', {
   id: v.string(),
   game: v.string(),
   map: v.string(),
@@ -28,7 +31,14 @@ const readRoom = itemReader('room', {
   closedAtMs: v.optional(v.number()),
 });
 
-export type StoredRoom = ReturnType<typeof readRoom>;
+export type StoredRoom = ReturnType<typeof readFields>;
+
+function readRoom(item: Item): StoredRoom {
+  const room = readFields(item);
+  const { checkpointFormat = CHECKPOINT_FORMAT } = item;
+  if (checkpointFormat === CHECKPOINT_FORMAT) return room;
+  throw new FormatError('checkpoint', checkpointFormat, CHECKPOINT_FORMAT);
+}
 
 /** What a master may write while its epoch stands. */
 export interface RoomWrite {
@@ -96,7 +106,12 @@ export class Rooms {
     nowMs: number,
   ): Promise<boolean> {
     const item = await this.#table.update(keyOf(roomId), {
-      set: { ...write, revision, ...sweptAfter(nowMs + ROOM_RETENTION_MS) },
+      set: {
+        ...write,
+        ...(write.checkpoint && { checkpointFormat: CHECKPOINT_FORMAT }),
+        revision,
+        ...sweptAfter(nowMs + ROOM_RETENTION_MS),
+      },
       only: when.all(when.equal('epoch', epoch), when.below('revision', revision)),
     });
     return item !== undefined;

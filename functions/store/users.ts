@@ -5,6 +5,8 @@ import type { Key, Table } from './table.ts';
 
 const SESSION_LIFE_MS = 90 * DAY_MS;
 
+const readUser = itemReader('user', { userId: v.string(), createdAtMs: v.number() });
+
 const readSession = itemReader('session', { userId: v.string(), expiresAtMs: v.number() });
 
 const readActor = itemReader('actor', {
@@ -14,9 +16,21 @@ const readActor = itemReader('actor', {
   roomId: v.optional(v.string()),
 });
 
+const readResult = itemReader('result', {
+  roomId: v.string(),
+  score: v.number(),
+  keptAtMs: v.number(),
+});
+
+export type User = ReturnType<typeof readUser>;
+
+/** The score with which an actor left a room. */
+export type Result = ReturnType<typeof readResult>;
+
 /** A user's profile in one game. */
 export type Actor = ReturnType<typeof readActor>;
 
+const userKey = (userId: string): Key => ({ partition: `user#${userId}`, sort: 'user' });
 const sessionKey = (token: string): Key => ({
   partition: `session#${hashOf(token)}`,
   sort: 'session',
@@ -42,14 +56,18 @@ export class Users {
     const userId = newId();
     const token = newSecret();
     const expiresAtMs = nowMs + SESSION_LIFE_MS;
-    await this.#table.update(
-      { partition: `user#${userId}`, sort: 'user' },
-      { set: { ...CURRENT_FORMAT, userId, createdAtMs: nowMs } },
-    );
+    await this.#table.update(userKey(userId), {
+      set: { ...CURRENT_FORMAT, userId, createdAtMs: nowMs },
+    });
     await this.#table.update(sessionKey(token), {
       set: { ...CURRENT_FORMAT, ...sweptAfter(expiresAtMs), userId, expiresAtMs },
     });
     return { token, userId };
+  }
+
+  async user(userId: string): Promise<User | undefined> {
+    const item = await this.#table.get(userKey(userId));
+    return item && readUser(item);
   }
 
   async userOfSession(token: string, nowMs: number): Promise<string | undefined> {
@@ -72,6 +90,10 @@ export class Users {
 
   async rememberRoom(userId: string, game: string, roomId: string): Promise<void> {
     await this.#table.update(actorKey(userId, game), { set: { roomId } });
+  }
+
+  async results(actorId: string): Promise<Result[]> {
+    return (await this.#table.query(`actor#${actorId}`)).map(readResult);
   }
 
   /** Safe to repeat: the room and the effect name the item, and the first write stands. */
