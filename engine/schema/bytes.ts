@@ -31,7 +31,7 @@ export function bytes({ maxLength = DEFAULT_MAX_LENGTH }: Bounds = {}): Schema<U
     },
     readChange(reader, base) {
       if (!reader.flag()) return schema.read(reader);
-      // Not `slice`: a Node `Buffer`'s shares the base's memory.
+      // Not `slice`: on Node's own kind of buffer it shares the base's memory.
       const next = new Uint8Array(base);
       for (const index of readRising(reader, base.length, base.length - 1)) {
         next[index] = reader.bits(8);

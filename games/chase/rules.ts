@@ -29,7 +29,7 @@ export default defineGame({
   players: { min: 1, max: 4 },
   frameRate: FRAME_RATE,
   options: {
-    ghosts: option.int({ min: 2, max: MAX_GHOSTS, default: 4 }),
+    ghosts: option.int({ min: 2, max: MAX_GHOSTS, playerMax: 512, default: 4 }),
     endless: option.bool({ default: false }),
     brain: option.enum(['classic', 'hunter']),
   },
