@@ -79,7 +79,9 @@ function findMistakes(props: GhostloopProps): string[] {
   if (props.policy !== undefined && !POLICY_NAMES.includes(props.policy)) {
     mistakes.push(`policy is "${props.policy}". Give one of ${POLICY_NAMES.join(', ')}.`);
   }
-  if ((props.monthlyBudgetUsd === undefined) === /^\S+@\S+$/.test(props.budgetEmail ?? '')) {
+  const { monthlyBudgetUsd, budgetEmail } = props;
+  const isBudgetWhole = monthlyBudgetUsd !== undefined && /^\S+@\S+$/.test(budgetEmail ?? '');
+  if ((monthlyBudgetUsd ?? budgetEmail) !== undefined && !isBudgetWhole) {
     mistakes.push('A budget needs both monthlyBudgetUsd and an address in budgetEmail.');
   }
   const { issues = [] } = v.safeParse(limitsSchema, props.limits ?? {});

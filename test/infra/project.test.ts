@@ -19,7 +19,7 @@ async function loadGame(files: Files, map?: string) {
 describe('the config', () => {
   test('gets its defaults', async () => {
     const { config, games } = await load({});
-    expect(config).toEqual({ ...DEFAULTS, games: [{ folder: 'one' }] });
+    expect(config).toEqual({ ...DEFAULTS, games: [{ folder: 'one' }], limits: {} });
     expect(games).toMatchObject([{ rules: { id: 'one' }, maps: {}, defaultMap: '' }]);
   });
 
@@ -36,6 +36,12 @@ describe('the config', () => {
     await expect(loading).rejects.toThrow(/policy is "fast". Give a function, or one of .*thrifty/);
     await expect(loading).rejects.toThrow('lambdaConcurrency is 0. Give a whole number');
     await expect(loading).rejects.toThrow(/rooms is not a setting.*roomsPerMaster/);
+  });
+
+  test('has its limits checked', async () => {
+    const loading = load(configFile({ games: ['one'], limits: { stateKilobytes: 381, rooms: 1 } }));
+    await expect(loading).rejects.toThrow(/limits.stateKilobytes is 381.* 1 to 380/);
+    await expect(loading).rejects.toThrow(/limits.rooms is not a setting.*roomsPerUser/);
   });
 
   test('must exist', async () => {

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
+import { defaultLimits } from '../../engine/contracts/usage-limits.ts';
 import { FUNCTION_NAMES } from '../../infra/function-names.ts';
 import { synthesize, type StackTemplate } from './stack-template.ts';
 
@@ -52,7 +53,11 @@ describe('the functions', () => {
     const stack = synthesize();
     const variables = (name: string) => stack.lambda(name).Environment.Variables;
     const common = { NODE_OPTIONS: '--enable-source-maps' };
-    const table = { ...common, [ENVIRONMENT.tableName]: '<Table>' };
+    const table = {
+      ...common,
+      [ENVIRONMENT.tableName]: '<Table>',
+      [ENVIRONMENT.limits]: JSON.stringify(defaultLimits(10)),
+    };
     const play = {
       ...table,
       [ENVIRONMENT.callbackUrl]:
@@ -229,5 +234,45 @@ describe('props', () => {
     expect(() => synthesize({ slaveMemoryMb: 127, masterTimeoutSeconds: 901 })).toThrow(
       /slaveMemoryMb is 127.* 128 to 10240\.\n.*masterTimeoutSeconds is 901.* 1 to 900/,
     );
+  });
+});
+
+describe('limits', () => {
+  test('reach every function that applies them, with the defaults filled in', () => {
+    const stack = synthesize({ lambdaConcurrency: 100, limits: { roomsPerUser: 1 } });
+    for (const name of ['gateway', 'master', 'api']) {
+      const limits = JSON.parse(stack.lambda(name).Environment.Variables[ENVIRONMENT.limits]);
+      expect(limits).toMatchObject({ roomsPerUser: 1, minutesInAll: 15_000, idleMinutes: 10 });
+    }
+  });
+
+  test('out of range are refused', () => {
+    expect(() => synthesize({ limits: { matchMinutes: 0 } })).toThrow('limits.matchMinutes is 0');
+  });
+});
+
+describe('a budget', () => {
+  test('is made only on request', () => {
+    expect(synthesize().all('AWS::Budgets::Budget')).toEqual([]);
+  });
+
+  test('mails when the month costs more than planned, or is forecast to', () => {
+    const stack = synthesize({ monthlyBudgetUsd: 20, budgetEmail: 'owner@game.example' });
+    expect(stack.one('AWS::Budgets::Budget').Properties).toEqual({
+      Budget: { BudgetType: 'COST', TimeUnit: 'MONTHLY', BudgetLimit: { Amount: 20, Unit: 'USD' } },
+      NotificationsWithSubscribers: ['ACTUAL', 'FORECASTED'].map((NotificationType) => ({
+        Notification: { NotificationType, ComparisonOperator: 'GREATER_THAN', Threshold: 100 },
+        Subscribers: [{ SubscriptionType: 'EMAIL', Address: 'owner@game.example' }],
+      })),
+    });
+  });
+
+  test.each([
+    { monthlyBudgetUsd: 20 },
+    { budgetEmail: 'owner@game.example' },
+    { monthlyBudgetUsd: 20, budgetEmail: 'owner' },
+    { budgetEmail: 'owner' },
+  ])('is refused, given only %j', (props) => {
+    expect(() => synthesize(props)).toThrow('needs both monthlyBudgetUsd and an address');
   });
 });
