@@ -1,0 +1,37 @@
+import type { CounterName } from '../../functions/store/counters.ts';
+import type { Store } from '../../functions/store/store.ts';
+import type { Fixture } from './fixture.ts';
+
+interface Opening extends Fixture {
+  readonly store: Store;
+  /** The part of the item's key that the pattern's group matched. */
+  readonly id: string;
+}
+
+const isCounterName = (name: string): name is CounterName => name.includes('#');
+
+/** For each pattern of "partition sort", the store's own call that reads such an item. */
+export const OPENERS: [RegExp, (opening: Opening) => unknown][] = [
+  [/^user#(.+) user$/, ({ store, id }) => store.users.user(id)],
+  [/^user#(.+) actor#tally$/, ({ store, id }) => store.users.actor(id, 'tally')],
+  [
+    /^session#/,
+    ({ store, secrets, savedAtMs }) => store.users.userOfSession(secrets['token'] ?? '', savedAtMs),
+  ],
+  [/^actor#(.+) result#/, ({ store, id }) => store.users.results(id)],
+  [/^room#(.+) room$/, ({ store, id }) => store.rooms.get(id)],
+  [/^mail#(.+) seat#/, ({ store, id }) => store.mailboxes.readAll(id)],
+  [/^quick#/, ({ store }) => store.quickRooms.current({ game: 'tally', map: '', options: {} })],
+  [
+    /^ticket#/,
+    ({ store, secrets, savedAtMs }) =>
+      store.connections.redeemTicket(secrets['ticket'] ?? '', savedAtMs),
+  ],
+  [/^connection#(.+) connection$/, ({ store, id }) => store.connections.passOf(id)],
+  [/^running /, ({ store }) => store.directory.read()],
+  [/^journal#(.+) /, ({ store, id, savedAtMs }) => store.journals.read(id, 0, savedAtMs)],
+  [
+    /^counter#(.+) /,
+    ({ store, id, savedAtMs }) => isCounterName(id) && store.counters.read(id, savedAtMs),
+  ],
+];
