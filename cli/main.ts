@@ -3,6 +3,7 @@ import { messageOf } from '../engine/errors.ts';
 import { addCheckCommand } from './check/command.ts';
 import { addDevCommand } from './dev/command.ts';
 import { addLoadCommand } from './load/command.ts';
+import { addReplayCommand } from './replay/command.ts';
 
 const program = new Command('ghostloop')
   .description('Multiplayer browser games whose loop and AI run on AWS Lambda.')
@@ -10,6 +11,7 @@ const program = new Command('ghostloop')
 addDevCommand(program);
 addLoadCommand(program);
 addCheckCommand(program);
+addReplayCommand(program);
 
 try {
   await program.parseAsync();

@@ -1,51 +1,87 @@
 import type { Recording } from '../contracts/http.ts';
 import { optionsOf, worldOf, type GameBuild } from '../game/build.ts';
+import { OptionError } from '../game/options.ts';
 import { hashBytes } from '../game/random.ts';
 import { fromBase64 } from '../schema/base64.ts';
+import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
+import type { SavedMatch } from './checkpoint.ts';
 import { InlineTasks } from './inline-tasks.ts';
 import { chunkSchema, type JournalEntry } from './journal.ts';
-import { Match } from './match.ts';
+import { Match, type MatchSetup } from './match.ts';
 
 export class ReplayError extends Error {
   override readonly name = 'ReplayError';
+  readonly code: 'other-code' | 'bad-recording';
+
+  constructor(code: ReplayError['code'], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Answers that the match did not have in time, by kind and key. */
+type Withheld = Map<string, Uint8Array | undefined>;
+
+/** A frame that a replay can return to. */
+export interface Bookmark {
+  readonly match: SavedMatch;
+  readonly withheld: Withheld;
 }
 
 /** Plays a finished match again from its seed and its journal. The AI is computed anew. */
 export class Replay {
-  readonly match: Match;
+  match: Match;
+  readonly #setup: MatchSetup;
   readonly #recording: Recording;
   readonly #tasks: InlineTasks;
   readonly #entries = new Map<number, JournalEntry>();
-  /** Answers that the match did not have in time, by kind and key. */
-  readonly #withheld = new Map<string, Uint8Array | undefined>();
+  #withheld: Withheld = new Map();
 
-  /** Throws a {@link ReplayError} if other code recorded any of it: that would be another match. */
+  /** Throws a {@link ReplayError} if it is damaged, or if other code recorded any of it. */
   constructor(build: GameBuild, recording: Recording) {
     checkCode(build, recording);
     const { map, seed, options, chunks } = recording;
-    const world = worldOf(build, map);
-    this.match = new Match({
-      game: build.rules,
-      options: optionsOf(build.rules, options),
-      world,
-      seed,
-    });
+    try {
+      const game = build.rules;
+      this.#setup = { game, options: optionsOf(game, options), world: worldOf(build, map), seed };
+      let frame = 0;
+      for (const { entries } of chunks) {
+        for (const entry of decode(chunkSchema, fromBase64(entries)))
+          this.#entries.set((frame += entry.frameGap), entry);
+      }
+    } catch (error) {
+      if (!(error instanceof CodecError || error instanceof OptionError)) throw error;
+      throw damaged(error.message);
+    }
+    this.match = new Match(this.#setup);
     this.#recording = recording;
     this.#tasks = new InlineTasks(build, recording);
-    let frame = 0;
-    for (const entry of chunks.flatMap(({ entries }) => decode(chunkSchema, fromBase64(entries)))) {
-      this.#entries.set((frame += entry.frameGap), entry);
-    }
   }
 
   get isOver(): boolean {
-    return this.match.frame >= this.#recording.frames;
+    return this.match.isEnded || this.match.frame >= this.#recording.frames;
   }
 
-  /** Once it is over: whether it ended in the state that the master recorded. */
+  get stateHash(): number {
+    return hashBytes(encode(this.match.game.state, this.match.state));
+  }
+
+  /** Once it is over: whether it ended on the frame and in the state that the master recorded. */
   get isFaithful(): boolean {
-    return hashBytes(encode(this.match.game.state, this.match.state)) === this.#recording.stateHash;
+    const { frames, stateHash } = this.#recording;
+    return this.match.frame === frames && this.stateHash === stateHash;
+  }
+
+  /** Only before it is over: a saved match does not say that it has ended. */
+  bookmark(): Bookmark {
+    return structuredClone({ match: this.match.save(), withheld: this.#withheld });
+  }
+
+  returnTo(bookmark: Bookmark): void {
+    const { match, withheld } = structuredClone(bookmark);
+    this.match = new Match(this.#setup, match);
+    this.#withheld = withheld;
   }
 
   step(): void {
@@ -64,20 +100,24 @@ export class Replay {
   }
 }
 
+function damaged(cause: string): ReplayError {
+  const message = `The recording is damaged: ${cause.replace(/\.$/, '')}. Fetch it again.`;
+  return new ReplayError('bad-recording', message);
+}
+
 function checkCode({ rules, codeHash }: GameBuild, { chunks, chunkCount }: Recording): void {
-  if (chunks.length !== chunkCount) {
-    throw new ReplayError(
-      `The recording has ${chunks.length} of its ${chunkCount} parts. Fetch it again.`,
-    );
-  }
+  if (chunks.length !== chunkCount || chunkCount === 0)
+    throw damaged(`it has ${chunks.length} of its ${chunkCount} parts`);
   const hashes = [...new Set(chunks.map((chunk) => chunk.codeHash))];
   if (hashes.length > 1) {
     throw new ReplayError(
+      'other-code',
       `"${rules.id}" was changed during this match (${hashes.join(', then ')}), so no one version can replay it.`,
     );
   }
   if (hashes[0] !== codeHash) {
     throw new ReplayError(
+      'other-code',
       `This match was recorded by other code (${hashes[0]}) than this "${rules.id}" (${codeHash}). Replay it with the version that played it.`,
     );
   }

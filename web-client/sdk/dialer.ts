@@ -79,6 +79,12 @@ export class Dialer {
     this.#cancelTimer = this.#setup.clock.after(waitMs, () => void this.#connect(this.#attempt));
   }
 
+  /** Something has changed, so the failures so far say nothing about the next try. */
+  dialAfresh(): void {
+    this.#tries = 0;
+    this.dial();
+  }
+
   hangUp(): void {
     this.#attempt++;
     this.#cancelTimer?.();

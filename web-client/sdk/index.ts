@@ -16,7 +16,13 @@ export {
   type Stage,
   type Surface,
 } from './drawing.ts';
-export type { Ending, Status } from './link.ts';
+export { endingOf, isWatchable, wayForward, type Ending, type WayForward } from './endings.ts';
+export { followPage } from './follow-page.ts';
+export type { Status } from './link.ts';
+export { loadPart } from './load-part.ts';
 export type { Match, MatchEvents, MatchStatistics, Settlement } from './match.ts';
 export { play, type ClientGame, type PlayOptions } from './play.ts';
+export type { Playback, Progress } from './playback.ts';
 export type { Moment } from './predictor.ts';
+export { Reloader, type ReloadReason } from './reloader.ts';
+export { watch, type WatchedGame } from './watch.ts';

@@ -11,6 +11,7 @@ import {
 import { CodecError } from '../../engine/schema/codec-error.ts';
 import { decodeText, encodeText } from '../../engine/schema/codec.ts';
 import { Dialer, type DialerSetup } from './dialer.ts';
+import type { Ending } from './endings.ts';
 import { FrameClock } from './frame-clock.ts';
 import { Outbox } from './outbox.ts';
 import { ViewAssembler } from './view-assembler.ts';
@@ -32,12 +33,6 @@ const REPEAT_MS = 300;
 const GAP_MS = 200;
 
 const REMEMBERED_MESSAGES = 64;
-
-export interface Ending {
-  /** 'finished' when the match ran to its end; otherwise a notice's or an API error's code. */
-  readonly code: string;
-  readonly message: string;
-}
 
 export type Status =
   | { readonly name: 'connecting' | 'playing' | 'waiting' | 'reconnecting' | 'suspended' }
@@ -70,6 +65,7 @@ export class Link {
   #gapSinceMs: number | undefined;
   #hasNews = false;
   #isLeaving = false;
+  #hasReclaimed = false;
   #cancelTick: (() => void) | undefined;
 
   constructor(game: Game, setup: DialerSetup, listener: LinkListener) {
@@ -128,7 +124,13 @@ export class Link {
   resume(): void {
     if (this.status.name !== 'suspended') return;
     this.#setStatus({ name: 'reconnecting' });
-    this.#dialer.dial();
+    this.#dialer.dialAfresh();
+  }
+
+  reconnect(): void {
+    if (this.status.name === 'ended' || this.status.name === 'suspended') return;
+    this.#dropped();
+    this.#dialer.dialAfresh();
   }
 
   end(ending: Ending): void {
@@ -194,7 +196,7 @@ export class Link {
     this.traffic.downMessages++;
     if (isJsonFrame(text)) {
       const notice = readNotice(text);
-      if (notice !== undefined && isFinal(notice.code)) this.end(notice);
+      if (notice !== undefined && isFinal(notice.code)) this.#heed(notice);
       return;
     }
     let update: Update | undefined;
@@ -208,6 +210,17 @@ export class Link {
     if (update !== undefined || !this.#assembler.hasGap) this.#gapSinceMs = undefined;
     if (this.#assembler.hasGap) this.#gapSinceMs ??= nowMs;
     if (update !== undefined) this.#accept(update, nowMs);
+  }
+
+  /**
+   * After a reload, the old page's handshake can land after the new one's and take the seat. So a
+   * page that has had no view yet claims it again, but only once, or two tabs would never stop.
+   */
+  #heed(notice: Ending): void {
+    const isRace = notice.code === 'replaced' && this.#epoch === 0 && !this.#hasReclaimed;
+    if (!isRace) return this.end(notice);
+    this.#hasReclaimed = true;
+    this.#redial();
   }
 
   #accept(update: Update, nowMs: number): void {

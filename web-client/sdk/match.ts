@@ -4,6 +4,7 @@ import { schemasOf } from '../../engine/game/schemas.ts';
 import type { Update } from '../../engine/protocol/view-message.ts';
 import type { DialerSetup } from './dialer.ts';
 import { Link, type Status } from './link.ts';
+import { MatchEmitter } from './match-emitter.ts';
 import { Predictor, type Moment } from './predictor.ts';
 
 /** When views stop, the scene runs on for this long beyond what was expected, and then stands. */
@@ -68,6 +69,8 @@ export interface Match<
   /** Closes the socket and keeps the seat, as for a page that is hidden. */
   suspend(): void;
   resume(): void;
+  /** Opens a new socket now, as when the network has changed. A suspended match stays so. */
+  reconnect(): void;
 }
 
 export type Seating = Omit<Scene<unknown, OptionValues, unknown>, 'view' | 'frame'> & {
@@ -75,7 +78,6 @@ export type Seating = Omit<Scene<unknown, OptionValues, unknown>, 'view' | 'fram
 };
 
 type Events = MatchEvents<unknown>;
-type Listeners = { [Name in keyof Events]: Set<(event: Events[Name]) => void> };
 
 export class RemoteMatch implements Match {
   readonly roomId: string;
@@ -85,7 +87,7 @@ export class RemoteMatch implements Match {
   readonly #game: Game;
   readonly #setup: DialerSetup;
   readonly #link: Link;
-  readonly #listeners: Listeners = { status: new Set(), view: new Set(), settled: new Set() };
+  readonly #events = new MatchEmitter();
   #update: Update | undefined;
   #predictor: Predictor | undefined;
 
@@ -98,7 +100,7 @@ export class RemoteMatch implements Match {
     this.#setup = setup;
     this.#link = new Link(game, setup, {
       updated: (update, epoch) => this.#take(update, epoch),
-      statusChanged: (status) => this.#emit('status', status),
+      statusChanged: (status) => this.#events.emit('status', status),
     });
   }
 
@@ -138,8 +140,7 @@ export class RemoteMatch implements Match {
   }
 
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
-    this.#listeners[name].add(listener);
-    return () => this.#listeners[name].delete(listener);
+    return this.#events.on(name, listener);
   }
 
   leave(): Promise<void> {
@@ -158,6 +159,10 @@ export class RemoteMatch implements Match {
     this.#link.resume();
   }
 
+  reconnect(): void {
+    this.#link.reconnect();
+  }
+
   #frameNow({ frame, nextWithinFrames }: Update): number {
     if (this.status.name === 'ended') return frame;
     const { frameClock } = this.#link;
@@ -173,12 +178,8 @@ export class RemoteMatch implements Match {
     for (const { number, command, sentAtMs } of this.#link.outbox.settle(receipt)) {
       const refusal = receipt.refusals.find((each) => each.number === number)?.reason;
       const responseMs = this.#setup.clock.now() - sentAtMs;
-      this.#emit('settled', { number, name: command.name, refusal, responseMs });
+      this.#events.emit('settled', { number, name: command.name, refusal, responseMs });
     }
-    this.#emit('view', { view, frame, epoch, nextWithinFrames });
-  }
-
-  #emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
-    for (const listener of this.#listeners[name]) listener(event);
+    this.#events.emit('view', { view, frame, epoch, nextWithinFrames });
   }
 }

@@ -5,6 +5,7 @@ import type { Game } from '../../engine/game/definition.ts';
 import { toBase64 } from '../../engine/schema/base64.ts';
 import { PlatformError, type ApiClient, type RoomOptions } from './api-client.ts';
 import type { Socket } from './dialer.ts';
+import { loadPart } from './load-part.ts';
 import { RemoteMatch, type Match } from './match.ts';
 
 /** A game as a client holds it. The bundler provides the hash and the maps. */
@@ -32,17 +33,12 @@ export function play<State, Options, World, View, Commands, Tasks, Briefing>(
 ): Promise<Match<View, Options, World, Commands>>;
 export async function play(
   api: ApiClient,
-  { rules, codeHash, maps }: ClientGame,
+  game: ClientGame,
   { options: asked, grant, openSocket = (url) => new WebSocket(url) }: PlayOptions = {},
 ): Promise<Match> {
+  const { rules, codeHash } = game;
   const { roomId, seat, map, options } = grant ?? (await api.quickPlay(rules.id, asked));
-  const packedMap = map === '' ? '' : await maps[map]?.();
-  if (packedMap === undefined) {
-    throw new PlatformError(
-      'stale-client',
-      `This copy of the game lacks the map "${map}". Reload it.`,
-    );
-  }
+  const packedMap = await loadMap(game, map);
   const seating = {
     roomId,
     seat,
@@ -57,4 +53,14 @@ export async function play(
     ticket: () => api.ticket(roomId),
     openSocket,
   });
+}
+
+export async function loadMap({ maps }: ClientGame, map: string): Promise<string> {
+  if (map === '') return '';
+  const load = Object.hasOwn(maps, map) ? maps[map] : undefined;
+  if (load !== undefined) return loadPart(load());
+  throw new PlatformError(
+    'stale-client',
+    `This copy of the game lacks the map "${map}". Reload it.`,
+  );
 }

@@ -1,0 +1,44 @@
+import { existsSync, readFileSync } from 'node:fs';
+import * as v from 'valibot';
+import { recordingReply, type Recording } from '../../engine/contracts/http.ts';
+import { messageOf } from '../../engine/errors.ts';
+import { ApiClient, fetchAddresses } from '../../web-client/sdk/index.ts';
+
+const FILE_FIX = 'Give a file that `ghostloop replay --save` wrote.';
+
+/** `match` is the address of a replay, a file, or a room's id on the platform at `url`. */
+export async function findRecording(match: string, url: string | undefined): Promise<Recording> {
+  const [, linkedRoom] = /^https?:.*#\/watch\/([\w-]+)/i.exec(match) ?? [];
+  if (linkedRoom !== undefined) return fetchRecording(url ?? match, linkedRoom);
+  if (existsSync(match)) return readRecording(match);
+  if (!/^[\w-]{1,64}$/.test(match)) {
+    throw new Error(
+      `"${match}" is no file, room id or replay address (…/#/watch/ROOM). Give one of those.`,
+    );
+  }
+  if (url !== undefined) return fetchRecording(url, match);
+  throw new Error(
+    `There is no file "${match}". If it is a room, add --url with the address that players open.`,
+  );
+}
+
+async function fetchRecording(url: string, roomId: string): Promise<Recording> {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new Error(
+      `${url} is no address. Give the one that players open, with https:// or http://.`,
+    );
+  return new ApiClient(await fetchAddresses(new URL(url).origin)).recording(roomId);
+}
+
+function readRecording(file: string): Recording {
+  let content: unknown;
+  try {
+    content = JSON.parse(readFileSync(file, 'utf8'));
+  } catch (cause) {
+    throw new Error(`${file} cannot be read: ${messageOf(cause)}. ${FILE_FIX}`, { cause });
+  }
+  const parsed = v.safeParse(recordingReply, content);
+  if (parsed.success) return parsed.output;
+  const [issue] = parsed.issues;
+  throw new Error(`${file} is no recording: ${issue.message}. ${FILE_FIX}`);
+}

@@ -1,0 +1,59 @@
+import { messageOf } from '../../engine/errors.ts';
+import { PlatformError } from './api-client.ts';
+
+export interface Ending {
+  /** 'finished' when the match ran to its end; otherwise a notice's or an API error's code. */
+  readonly code: string;
+  readonly message: string;
+}
+
+/**
+ * What to offer the player. For 'new-match', 'rejoin' and 'retry' call `play` again: with 'rejoin'
+ * the seat is still theirs. With 'go-back' the same request would get the same answer.
+ */
+export type WayForward = 'new-match' | 'rejoin' | 'retry' | 'reload' | 'go-back';
+
+const WAYS = new Map<string, WayForward>([
+  ['finished', 'new-match'],
+  ['left', 'new-match'],
+  ['room-closed', 'new-match'],
+  ['too-long', 'new-match'],
+  ['game-changed', 'new-match'],
+  ['game-error', 'new-match'],
+  ['seat-lost', 'new-match'],
+  ['no-such-room', 'new-match'],
+  ['signed-out', 'new-match'],
+  ['replaced', 'rejoin'],
+  ['idle', 'rejoin'],
+  ['flooding', 'rejoin'],
+  ['stale-client', 'reload'],
+  ['load-failed', 'reload'],
+  ['other-code', 'reload'],
+  ['failed', 'reload'],
+  ['bad-option', 'go-back'],
+  ['bad-request', 'go-back'],
+  ['no-such-game', 'go-back'],
+  ['no-such-route', 'go-back'],
+  ['no-recording', 'go-back'],
+  ['replay-differs', 'go-back'],
+]);
+
+/** The room has closed, under the code that recorded it. */
+const WATCHABLE = new Set(['finished', 'room-closed', 'too-long', 'game-error']);
+
+/** The rest are limits and outages, which pass, and codes that are newer than this client. */
+export function wayForward({ code }: Ending): WayForward {
+  return WAYS.get(code) ?? 'retry';
+}
+
+export function isWatchable({ code }: Ending): boolean {
+  return WATCHABLE.has(code);
+}
+
+/** Names whatever `play` or `watch` threw. */
+export function endingOf(error: unknown): Ending {
+  return {
+    code: error instanceof PlatformError ? error.code : 'failed',
+    message: messageOf(error),
+  };
+}
