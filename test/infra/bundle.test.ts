@@ -35,7 +35,7 @@ function readChunks(): { entry: string; lazy: string[] } {
 
 test.each([
   ['rules', ['api', 'master', 'site', 'slave']],
-  ['ai', ['master', 'slave']],
+  ['ai', ['master', 'site', 'slave']],
   ['draw', ['site']],
 ] as const)("a game's %s goes only to %j", (entry, parts) => {
   const files = project.games.map((game) => game.files[entry]);
@@ -71,6 +71,24 @@ test('each map is a lazy chunk of the client', () => {
     expect(entry.includes(packed)).toBe(false);
     expect(lazy.filter((chunk) => chunk.includes(packed)).length).toBe(1);
   }
+});
+
+test('playing loads neither the replay nor any AI', () => {
+  const folder = join(bundle.site, 'assets');
+  const page = readFileSync(join(bundle.site, 'index.html'), 'utf8');
+  const chunks = readdirSync(folder).filter((name) => name.endsWith('.js'));
+  const read = (name: string) => readFileSync(join(folder, name), 'utf8');
+  const loaded = new Set(
+    chunks.filter((name) => page.includes(name) || /^(rules|draw)-/.test(name)),
+  );
+  for (const name of loaded) {
+    for (const [, imported = ''] of read(name).matchAll(/(?:from|import)\s*["']\.\/([^"']+)["']/g))
+      loaded.add(imported);
+  }
+  const ai = chunks.filter((name) => name.startsWith('ai-'));
+  const replay = chunks.filter((name) => read(name).includes('recorded by other code'));
+  expect([ai.length > 0, replay.length]).toEqual([true, 1]);
+  expect([...ai, ...replay].filter((name) => loaded.has(name))).toEqual([]);
 });
 
 test('every function has a source map', () => {

@@ -1,4 +1,6 @@
 import { expect } from 'vitest';
+import { decode, encode } from '../../engine/schema/codec.ts';
+import { ledgerState } from '../simulation/ledger.ts';
 import type { Page, World } from '../simulation/world.ts';
 
 export const isPlaying = (page: Page) => page.match.status.name === 'playing';
@@ -54,4 +56,10 @@ export async function roomsByMaster(world: World) {
   return ids
     .map((id) => listings.filter(({ masterId }) => masterId === id).length)
     .sort((a, b) => b - a);
+}
+
+/** The ledger game's score for a page's seat, by its last view. */
+export function scoreOf({ match }: Page) {
+  const view = decode(ledgerState, encode<unknown>(ledgerState, match.moment()?.view));
+  return view.scores.get(match.seat);
 }

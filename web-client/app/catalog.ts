@@ -1,3 +1,4 @@
+import type { GameAi } from '../../engine/game/ai.ts';
 import type { Game } from '../../engine/game/definition.ts';
 import type { ClientGame, Drawing } from '../sdk/index.ts';
 
@@ -6,5 +7,7 @@ export interface ListedGame extends Omit<ClientGame, 'rules'> {
   readonly id: string;
   readonly title: string;
   loadRules(): Promise<{ default: Game }>;
+  /** Only for replays. A game with no tasks has none. */
+  loadAi(): Promise<{ default?: GameAi }>;
   loadDraw(): Promise<{ default: Drawing }>;
 }

@@ -1,36 +1,48 @@
 import type { JSX } from 'preact';
-import type { Ending, Readout } from '../sdk/index.ts';
+import { wayForward, type Ending, type Readout, type WayForward } from '../sdk/index.ts';
 import { Readouts } from './readouts.tsx';
 
-/** The way forward, where it is not "Try again". */
-const ACTIONS: Readonly<Record<string, string>> = {
-  finished: 'Play again',
-  'room-closed': 'Play again',
-  'game-changed': 'Play again',
-  'game-error': 'Play again',
-  'seat-lost': 'Play again',
-  replaced: 'Play here',
+const ACTIONS: Readonly<Record<Exclude<WayForward, 'go-back'>, string>> = {
+  'new-match': 'Play again',
+  rejoin: 'Play on here',
+  retry: 'Try again',
+  reload: 'Reload',
 };
-
-/** Asking again would get the same answer. */
-const HOPELESS = ['bad-option', 'bad-request', 'no-such-game'];
 
 interface Props {
   readonly ending: Ending;
   readonly readouts: readonly Readout[];
+  readonly isReloading?: boolean;
+  readonly replayLink?: string | undefined;
   readonly onAgain: () => void;
 }
 
-export function EndDialog({ ending: { code, message }, readouts, onAgain }: Props): JSX.Element {
-  const isStale = code === 'stale-client';
+export function EndDialog({
+  ending,
+  readouts,
+  isReloading,
+  replayLink,
+  onAgain,
+}: Props): JSX.Element {
+  const way = isReloading ? 'reload' : wayForward(ending);
   return (
-    <div class="dialog" role="alertdialog" aria-labelledby="ending" data-ending={code}>
-      <p id="ending">{message}</p>
+    <div class="dialog" role="alertdialog" aria-labelledby="ending" data-ending={ending.code}>
+      <p id="ending">{ending.message}</p>
+      {isReloading && <p class="notice">The page will reload itself shortly.</p>}
       {readouts.length > 0 && <Readouts readouts={readouts} />}
-      {!HOPELESS.includes(code) && (
-        <button class="button" autofocus onClick={isStale ? () => location.reload() : onAgain}>
-          {isStale ? 'Reload' : (ACTIONS[code] ?? 'Try again')}
+      {way !== 'go-back' && (
+        <button
+          class="button"
+          autofocus
+          onClick={way === 'reload' ? () => location.reload() : onAgain}
+        >
+          {ACTIONS[way]}
         </button>
+      )}
+      {replayLink && (
+        <a class="button quiet" href={replayLink}>
+          Watch the replay
+        </a>
       )}
       <a class="button quiet" href="#/">
         All games

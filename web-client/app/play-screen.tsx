@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { showMatch, type Readout, type Status } from '../sdk/index.ts';
+import { isWatchable, type Status } from '../sdk/index.ts';
 import type { ListedGame } from './catalog.ts';
 import { EndDialog } from './end-dialog.tsx';
-import { Readouts } from './readouts.tsx';
-import { useMatch, type Playing } from './use-match.ts';
+import { MatchCanvas } from './match-canvas.tsx';
+import { Readouts, useReadouts } from './readouts.tsx';
+import { watchLink } from './route.ts';
+import { useMatch } from './use-match.ts';
+import { useRecovery } from './use-recovery.ts';
 
 const STATUS_TEXTS: Readonly<Partial<Record<Status['name'], string>>> = {
   connecting: 'Joining…',
@@ -16,19 +18,15 @@ const STATUS_TEXTS: Readonly<Partial<Record<Status['name'], string>>> = {
 interface Props {
   readonly game: ListedGame;
   readonly options: Record<string, string>;
+  /** The page has just reloaded itself for a new version. */
+  readonly isUpdated: boolean;
   readonly onAgain: () => void;
 }
 
-export function PlayScreen({ game, options, onAgain }: Props): JSX.Element {
+export function PlayScreen({ game, options, isUpdated, onAgain }: Props): JSX.Element {
   const { playing, status } = useMatch(game, options);
-  const canvas = useRef<HTMLCanvasElement>(null);
   const readouts = useReadouts(playing);
-  useEffect(() => {
-    const life = new AbortController();
-    if (playing && canvas.current)
-      showMatch(canvas.current, playing.match, playing.drawing, life.signal);
-    return () => life.abort();
-  }, [playing]);
+  const isReloading = useRecovery(status, readouts, onAgain);
 
   const statusText = STATUS_TEXTS[status.name];
   return (
@@ -39,7 +37,12 @@ export function PlayScreen({ game, options, onAgain }: Props): JSX.Element {
           Leave
         </a>
       </header>
-      <canvas ref={canvas} role="img" aria-label={game.title} />
+      <MatchCanvas playing={playing} label={game.title} />
+      {isUpdated && status.name !== 'ended' && (
+        <p class="notice" role="status">
+          The game was updated, so the page reloaded.
+        </p>
+      )}
       <p class="hint">{playing?.drawing.hint}</p>
       {statusText && (
         <p class="dialog" role="status">
@@ -47,22 +50,14 @@ export function PlayScreen({ game, options, onAgain }: Props): JSX.Element {
         </p>
       )}
       {status.name === 'ended' && (
-        <EndDialog ending={status} readouts={readouts} onAgain={onAgain} />
+        <EndDialog
+          ending={status}
+          readouts={readouts}
+          isReloading={isReloading}
+          replayLink={playing && isWatchable(status) ? watchLink(playing.match) : undefined}
+          onAgain={onAgain}
+        />
       )}
     </main>
   );
-}
-
-/** From the master's views, not from prediction: a score that is shown is one that was made. */
-function useReadouts(playing: Playing | undefined): Readout[] {
-  const [readouts, setReadouts] = useState<Readout[]>([]);
-  useEffect(() => {
-    if (playing === undefined) return undefined;
-    const { match, drawing } = playing;
-    const { seat, options, world } = match;
-    return match.on('view', ({ view, frame }) =>
-      setReadouts(drawing.readouts?.({ view, frame, seat, options, world }) ?? []),
-    );
-  }, [playing]);
-  return readouts;
 }

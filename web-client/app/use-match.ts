@@ -1,16 +1,15 @@
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../engine/errors.ts';
 import {
-  ApiClient,
-  fetchAddresses,
-  PlatformError,
+  endingOf,
+  followPage,
+  loadPart,
   play,
   type Drawing,
   type Match,
   type Status,
-  type TokenStore,
 } from '../sdk/index.ts';
 import type { ListedGame } from './catalog.ts';
+import { openApi } from './platform.ts';
 
 export interface Playing {
   readonly match: Match;
@@ -29,45 +28,22 @@ export function useMatch(
     join(game, options).then(
       (joined) => {
         joined.match.on('status', setStatus);
-        followVisibility(joined.match, life.signal);
+        followPage(joined.match, life.signal);
         setPlaying(joined);
       },
-      (error: unknown) => {
-        const code = error instanceof PlatformError ? error.code : 'failed';
-        setStatus({ name: 'ended', code, message: messageOf(error) });
-      },
+      (error: unknown) => setStatus({ name: 'ended', ...endingOf(error) }),
     );
     return () => life.abort();
   }, []);
   return { playing, status };
 }
 
-let api: ApiClient | undefined;
-
 async function join(game: ListedGame, options: Record<string, string>): Promise<Playing> {
-  const [addresses, rules, drawing] = await Promise.all([
-    api?.addresses ?? fetchAddresses(location.origin),
-    game.loadRules(),
-    game.loadDraw(),
+  const [api, rules, drawing] = await Promise.all([
+    openApi(),
+    loadPart(game.loadRules()),
+    loadPart(game.loadDraw()),
   ]);
-  api ??= new ApiClient(addresses, tokenStore());
   const match = await play(api, { ...game, rules: rules.default }, { options });
   return { match, drawing: drawing.default };
-}
-
-/** A browser that blocks storage throws at the mere mention of it. The player is then a new guest. */
-function tokenStore(): TokenStore | undefined {
-  try {
-    return localStorage;
-  } catch {
-    return undefined;
-  }
-}
-
-/** A player who cannot see the game should not be in play, nor be paid for. */
-function followVisibility(match: Match, signal: AbortSignal): void {
-  const follow = (): void => (document.hidden || signal.aborted ? match.suspend() : match.resume());
-  document.addEventListener('visibilitychange', follow, { signal });
-  signal.addEventListener('abort', follow);
-  follow();
 }

@@ -1,0 +1,28 @@
+import { systemClock } from '../../engine/clock.ts';
+import { ApiClient, fetchAddresses, Reloader, type TokenStore } from '../sdk/index.ts';
+
+export const reloader = new Reloader({
+  storage: ifAllowed(() => sessionStorage),
+  clock: systemClock,
+  reload: () => location.reload(),
+});
+
+let api: ApiClient | undefined;
+
+/** The page's one client of the API. With no storage, the player is a new guest at each load. */
+export async function openApi(): Promise<ApiClient> {
+  const addresses = api?.addresses ?? (await fetchAddresses(location.origin));
+  return (api ??= new ApiClient(
+    addresses,
+    ifAllowed(() => localStorage),
+  ));
+}
+
+/** A browser that blocks storage throws at the mere mention of it. */
+function ifAllowed(storage: () => TokenStore): TokenStore | undefined {
+  try {
+    return storage();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,58 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Playback } from '../sdk/index.ts';
+
+const SPEEDS = [0.5, 1, 2, 4, 8];
+const REFRESH_MS = 100;
+
+export function PlaybackControls({ playback }: { playback: Playback }): JSX.Element {
+  const [progress, setProgress] = useState(playback.progress);
+  useEffect(() => {
+    const timer = setInterval(() => setProgress(playback.progress), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [playback]);
+  const change = (how: () => void): void => {
+    how();
+    setProgress(playback.progress);
+  };
+
+  const { frame, frames, frameRate, speed, isPaused, isSeeking } = progress;
+  const time = `${timeOf(frame / frameRate)} / ${timeOf(frames / frameRate)}`;
+  return (
+    <div class="controls">
+      <button
+        class="button"
+        onClick={() => change(() => (isPaused ? playback.resume() : playback.suspend()))}
+      >
+        {isPaused ? 'Play' : 'Pause'}
+      </button>
+      <input
+        type="range"
+        aria-label="Position"
+        aria-valuetext={time}
+        min={1}
+        max={frames}
+        value={frame}
+        onInput={({ currentTarget }) => change(() => playback.seek(currentTarget.valueAsNumber))}
+      />
+      <span>{isSeeking ? 'Seeking…' : time}</span>
+      <select
+        aria-label="Speed"
+        value={speed}
+        onChange={({ currentTarget }) =>
+          change(() => playback.setSpeed(Number(currentTarget.value)))
+        }
+      >
+        {SPEEDS.map((each) => (
+          <option key={each} value={each}>
+            {each}×
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+function timeOf(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
+}
