@@ -4,6 +4,8 @@ import { createTestRoom } from 'ghostloop/testing';
 import chaseAi from '../../games/chase/ai.ts';
 import rules from '../../games/chase/rules.ts';
 import { fleeingTurn } from '../../games/chase/rules/fleeing.ts';
+import { FASTEST_LEVEL } from '../../games/chase/rules/ghosts.ts';
+import { newLevel } from '../../games/chase/rules/referee.ts';
 import type { Options } from '../../games/chase/rules/state.ts';
 import { readMap } from '../../infra/maps/read-map.ts';
 
@@ -19,7 +21,8 @@ export interface Duel {
 
 /**
  * Frames of play until the ghosts first catch the fleeing player, or `capFrames` if they do not.
- * The seed picks the player's start and its whims. It sees its view on every cell, with no delay.
+ * Ghosts are as fast as the player. The seed picks the player's start and its whims.
+ * It sees its view on every cell, with no delay.
  */
 export function framesToCatch({ brain, seed, capFrames, ghosts = 4, ai = chaseAi }: Duel): number {
   const room = createTestRoom(rules, { ai, map, seed, options: { brain, ghosts } });
@@ -27,6 +30,7 @@ export function framesToCatch({ brain, seed, capFrames, ghosts = 4, ai = chaseAi
   const seat = random.below(rules.players.max);
   while (room.join() < seat) continue;
   for (let other = 0; other < seat; other++) room.leave(other);
+  Object.assign(room.state, newLevel(room.world, ghosts, FASTEST_LEVEL));
   for (let frame = 0; frame < capFrames; frame++) {
     do room.advance();
     while (room.state.readyFrames > 0);

@@ -7,8 +7,8 @@ import { mean, median, quantile } from './statistics.ts';
 
 const MATCHES = 200;
 
-/** About one level. A longer cap gives truer means, and takes longer in proportion. */
-const CAP_SECONDS = Number(process.env['GHOSTLOOP_HUNT_CAP_SECONDS'] ?? 60);
+/** Two or three levels. Classic ghosts seldom catch this player at all, so a match needs an end. */
+const CAP_SECONDS = 120;
 
 interface Outcome {
   readonly brain: Options['brain'];

@@ -12,8 +12,11 @@ export const MEETING_FRAMES = 3.5;
 
 /** In sixtieths of a tile a frame. A runner makes 20. */
 const FIRST_SPEED = 15;
-const TOP_SPEED = 18;
+const TOP_SPEED = 20;
 const FRIGHTENED_SPEED = 10;
+
+/** From this level on, ghosts are as fast as runners. */
+export const FASTEST_LEVEL = 1 + TOP_SPEED - FIRST_SPEED;
 
 export function levelSpeed(level: number): number {
   return Math.min(TOP_SPEED, FIRST_SPEED + level - 1);

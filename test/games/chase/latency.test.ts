@@ -51,7 +51,7 @@ function placesOn(room: Chase, board: Board) {
 
 test.each([
   { name: 'level 1', level: 1 },
-  { name: 'top speed', level: 4 },
+  { name: 'top speed', level: 6 },
   { name: 'open ground', level: 2, map: field(30) },
 ])('predict puts every ghost where the master will, 12 frames on: $name', ({ level, map }) => {
   let frights = 0;
