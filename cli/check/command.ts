@@ -1,4 +1,5 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
+import { parseSiteUrl } from '../site-url.ts';
 import type { CheckFlags } from './run.ts';
 
 export function addCheckCommand(program: Command): void {
@@ -12,13 +13,4 @@ export function addCheckCommand(program: Command): void {
       const { runCheck } = await import('./run.ts');
       await runCheck(url, flags);
     });
-}
-
-/** An address copied from a browser may end in a route, a query or the page's name. */
-function parseSiteUrl(text: string): string {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
-    throw new InvalidArgumentError('Give the address that players open, with https:// or http://.');
-  }
-  const { origin, pathname } = new URL(text);
-  return origin + pathname.replace(/\/(index\.html)?$/, '');
 }

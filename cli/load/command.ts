@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { LIMITS } from '../../engine/contracts/limits.ts';
 import { addPlatformFlags, wholeNumber } from '../platform-flags.ts';
+import { parseSiteUrl } from '../site-url.ts';
 import type { LoadFlags } from './run.ts';
 
 export function addLoadCommand(program: Command): void {
@@ -14,7 +15,7 @@ export function addLoadCommand(program: Command): void {
     .option('--seconds <number>', 'how long to play', wholeNumber(1, 3600), 10)
     .option('--rate <number>', "a player's commands a second (default: the game's)", parseRate)
     .option('--chaos', 'kill masters and slaves and cut sockets every few seconds')
-    .option('--url <address>', 'play on this running platform, not on a new emulator')
+    .option('--url <address>', 'play on this running platform, not on a new emulator', parseSiteUrl)
     .option('--control-url <address>', "with --url: that emulator's control port, for its figures")
     .option('--json', 'print the report as one line of JSON');
   addPlatformFlags(command).action(async (flags: LoadFlags) => {

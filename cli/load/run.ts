@@ -49,8 +49,6 @@ function checkFlags({ url, controlUrl, chaos, cloud, rtt, policy }: LoadFlags): 
   if (url === undefined && controlUrl !== undefined)
     throw new Error('--control-url goes with --url. Add that, or leave it out.');
   if (url === undefined) return;
-  if (!/^https?:\/\//.test(url) || !URL.canParse(url))
-    throw new Error(`--url ${url} is no address. Give the one that players open.`);
   if (chaos && controlUrl === undefined)
     throw new Error('With --url, --chaos needs --control-url.');
   if (cloud !== 'instant' || rtt > 0 || policy !== undefined) {

@@ -3,13 +3,14 @@ import * as v from 'valibot';
 import { recordingReply, type Recording } from '../../engine/contracts/http.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { ApiClient, fetchAddresses } from '../../web-client/sdk/index.ts';
+import { parseSiteUrl } from '../site-url.ts';
 
 const FILE_FIX = 'Give a file that `ghostloop replay --save` wrote.';
 
 /** `match` is the address of a replay, a file, or a room's id on the platform at `url`. */
 export async function findRecording(match: string, url: string | undefined): Promise<Recording> {
   const [, linkedRoom] = /^https?:.*#\/watch\/([\w-]+)/i.exec(match) ?? [];
-  if (linkedRoom !== undefined) return fetchRecording(url ?? match, linkedRoom);
+  if (linkedRoom !== undefined) return fetchRecording(url ?? parseSiteUrl(match), linkedRoom);
   if (existsSync(match)) return readRecording(match);
   if (!/^[\w-]{1,64}$/.test(match)) {
     throw new Error(
@@ -23,11 +24,7 @@ export async function findRecording(match: string, url: string | undefined): Pro
 }
 
 async function fetchRecording(url: string, roomId: string): Promise<Recording> {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw new Error(
-      `${url} is no address. Give the one that players open, with https:// or http://.`,
-    );
-  return new ApiClient(await fetchAddresses(new URL(url).origin)).recording(roomId);
+  return new ApiClient(await fetchAddresses(url)).recording(roomId);
 }
 
 function readRecording(file: string): Recording {

@@ -42,14 +42,15 @@ export class Gateway {
       return { status: 400, code: 'bad-address', message };
     }
     const { ticket, stream, attempt, resume, code: codeHash } = parsed.output;
-    const pass = await store.connections.redeemTicket(ticket, clock.now());
-    if (pass === undefined) {
+    const redeemed = await store.connections.redeemTicket(ticket, clock.now());
+    if (redeemed === undefined) {
       const message = 'The ticket is used, expired or unknown. Ask the API for a new one.';
       return { status: 401, code: 'bad-ticket', message };
     }
+    const { pass, issuedAtMs: ticketAtMs } = redeemed;
     const { actorId, userId, address } = pass;
     const line = { connectionId, stream, attempt, codeHash, isResuming: resume === 'true' };
-    const arrival = { actorId, userId, address, ...line, ...this.#stamp() };
+    const arrival = { actorId, userId, address, ticketAtMs, ...line, ...this.#stamp() };
     // A browser cannot read a refused handshake. One that has lost its seat is let in all the same,
     // and is told why when it speaks.
     const [before] = await Promise.all([

@@ -48,11 +48,14 @@ export class Connections {
   }
 
   /** Uses a ticket up. Addresses end up in logs, so one that is in an address must not work twice. */
-  async redeemTicket(ticket: string, nowMs: number): Promise<Pass | undefined> {
+  async redeemTicket(
+    ticket: string,
+    nowMs: number,
+  ): Promise<{ pass: Pass; issuedAtMs: number } | undefined> {
     const item = await this.#table.delete(ticketKey(ticket));
     if (item === undefined) return undefined;
     const { expiresAtMs, ...pass } = readTicket(item);
-    return expiresAtMs > nowMs ? pass : undefined;
+    return expiresAtMs > nowMs ? { pass, issuedAtMs: expiresAtMs - TICKET_LIFE_MS } : undefined;
   }
 
   async open(connectionId: string, pass: Pass, nowMs: number): Promise<void> {

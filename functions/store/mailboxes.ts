@@ -44,6 +44,8 @@ export interface Arrival extends ReleaseStamp {
   readonly connectionId: string;
   readonly stream: string;
   readonly attempt: number;
+  /** When its ticket was issued. */
+  readonly ticketAtMs: number;
   readonly isResuming: boolean;
   readonly codeHash: string;
 }
@@ -100,9 +102,14 @@ export class Mailboxes {
     nowMs: number,
   ): Promise<Mailbox | undefined> {
     const { actorId, isResuming, ...line } = arrival;
-    const { stream, attempt } = line;
+    const { stream, attempt, ticketAtMs } = line;
     const isLaterSocket = when.all(when.equal('stream', stream), when.below('attempt', attempt));
-    const isNewPage = when.any(when.missing('stream'), when.unequal('stream', stream));
+    // After a reload the old page's handshake can land last, but its ticket is the older one.
+    const isLaterPage = when.all(
+      when.unequal('stream', stream),
+      when.below('ticketAtMs', ticketAtMs + 1),
+    );
+    const isNewPage = when.any(when.missing('stream'), isLaterPage);
     const item = await this.#table.update(keyOf(address), {
       set: { ...heardAt(nowMs), ...line, messageNumber: 0 },
       add: { generation: 1 },

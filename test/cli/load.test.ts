@@ -66,7 +66,7 @@ describe('ghostloop load', () => {
     [['--game', 'chess'], 'The games are: chase'],
     [['--players', '5'], 'takes 1 to 4 players'],
     [['--map', 'gone.map'], 'gone.map'],
-    [['--url', 'nowhere'], 'is no address'],
+    [['--url', 'nowhere'], 'Give the address that players open'],
     [['--url', 'http://127.0.0.1:9', '--policy', 'fixed'], 'give them to `ghostloop dev`'],
   ])('refuses %j, with the fix and no stack', (flags, message) => {
     const { status, stderr } = spawnSync(process.execPath, [BIN, 'load', ...flags], {

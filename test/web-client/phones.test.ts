@@ -56,6 +56,23 @@ describe.each(Object.entries(MISHAPS))('%s', (_, strike) => {
   });
 });
 
+it("a page's handshake that lands after its successor's takes nothing", async () => {
+  const world = worldWith();
+  const { mailboxes } = world.store;
+  const seat = { roomId: 'room', seat: 0 };
+  await mailboxes.reserve(seat, { actorId: 'actor', nickname: '' }, 0);
+  const arrive = (stream: string, ticketAtMs: number) => {
+    const line = { stream, connectionId: stream, attempt: 1, isResuming: false, ticketAtMs };
+    const rest = { userId: '', address: '', codeHash: '', release: '', releaseAtMs: 0 };
+    return mailboxes.connect(seat, { actorId: 'actor', ...line, ...rest }, 0);
+  };
+  await arrive('new', 200);
+  await arrive('old', 100);
+  expect((await mailboxes.read(seat))?.connectionId).toBe('new');
+  await arrive('newer', 300);
+  expect((await mailboxes.read(seat))?.connectionId).toBe('newer');
+});
+
 describe("the gateway's limits", () => {
   it('a silent player keeps one socket past 10 minutes', async () => {
     const world = slowWorld({ idleMinutes: 60 });

@@ -65,7 +65,6 @@ export class Link {
   #gapSinceMs: number | undefined;
   #hasNews = false;
   #isLeaving = false;
-  #hasReclaimed = false;
   #cancelTick: (() => void) | undefined;
 
   constructor(game: Game, setup: DialerSetup, listener: LinkListener) {
@@ -196,7 +195,7 @@ export class Link {
     this.traffic.downMessages++;
     if (isJsonFrame(text)) {
       const notice = readNotice(text);
-      if (notice !== undefined && isFinal(notice.code)) this.#heed(notice);
+      if (notice !== undefined && isFinal(notice.code)) this.end(notice);
       return;
     }
     let update: Update | undefined;
@@ -210,17 +209,6 @@ export class Link {
     if (update !== undefined || !this.#assembler.hasGap) this.#gapSinceMs = undefined;
     if (this.#assembler.hasGap) this.#gapSinceMs ??= nowMs;
     if (update !== undefined) this.#accept(update, nowMs);
-  }
-
-  /**
-   * After a reload, the old page's handshake can land after the new one's and take the seat. So a
-   * page that has had no view yet claims it again, but only once, or two tabs would never stop.
-   */
-  #heed(notice: Ending): void {
-    const isRace = notice.code === 'replaced' && this.#epoch === 0 && !this.#hasReclaimed;
-    if (!isRace) return this.end(notice);
-    this.#hasReclaimed = true;
-    this.#redial();
   }
 
   #accept(update: Update, nowMs: number): void {
