@@ -37,8 +37,9 @@ export class Expressions {
     switch (condition.kind) {
       case 'all':
       case 'any':
+        // AND binds more tightly than OR, so only an OR needs brackets.
         return condition.of
-          .map((part) => ('of' in part ? `(${this.condition(part)})` : this.condition(part)))
+          .map((part) => (part.kind === 'any' ? `(${this.condition(part)})` : this.condition(part)))
           .join(condition.kind === 'all' ? ' AND ' : ' OR ');
       case 'exists':
         return `attribute_exists(${this.#name(condition.name)})`;

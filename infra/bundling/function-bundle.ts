@@ -35,6 +35,8 @@ export async function bundleFunction(
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
+    // Node is not told to apply it: the first error, even a failed condition, would then stall the
+    // function for a quarter of a second while the map is parsed. The emulator's log applies it.
     sourcemap: true,
     sourcesContent: false,
     metafile: true,

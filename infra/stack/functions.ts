@@ -42,7 +42,6 @@ export function createFunctions(scope: Construct, bundle: Bundle, settings: Sett
       handler: 'index.handler',
       memorySize: settings.memoryMb[name],
       timeout: Duration.seconds(settings.timeoutSeconds[name]),
-      environment: { NODE_OPTIONS: '--enable-source-maps' },
       ...createLoggingRole(group, settings),
       loggingFormat: LoggingFormat.JSON,
       // Drops the START and REPORT lines, which would be billed for every message and batch.

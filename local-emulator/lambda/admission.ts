@@ -63,13 +63,13 @@ export class Admission {
     return 'ConcurrentInvocationLimitExceeded';
   }
 
-  #concurrencyRefusal({ config, meter }: LambdaFunction): ThrottleReason | undefined {
+  #concurrencyRefusal({ config, concurrency }: LambdaFunction): ThrottleReason | undefined {
     if (config.reservedConcurrency !== undefined) {
-      const isFull = meter.stats.running >= config.reservedConcurrency;
+      const isFull = concurrency >= config.reservedConcurrency;
       return isFull ? 'ReservedFunctionConcurrentInvocationLimitExceeded' : undefined;
     }
     const running = this.#sum((each) =>
-      each.config.reservedConcurrency === undefined ? each.meter.stats.running : 0,
+      each.config.reservedConcurrency === undefined ? each.concurrency : 0,
     );
     return running >= this.#unreserved ? 'ConcurrentInvocationLimitExceeded' : undefined;
   }

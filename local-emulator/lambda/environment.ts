@@ -37,12 +37,15 @@ interface Run {
 export class Environment {
   /** Settles when the thread is gone. */
   readonly exited: Promise<void>;
+  /** Settles when the thread has loaded the function's code, or failed to. */
+  readonly loaded: Promise<void>;
   readonly revision: string;
   isAlive = true;
   idleSinceMs = 0;
   readonly #blueprint: Blueprint;
   readonly #worker: Worker;
   readonly #createdAtMs: number;
+  #markLoaded = (): void => {};
   #isReady = false;
   #run: Run | undefined;
   #countedBusyMs = 0;
@@ -64,6 +67,10 @@ export class Environment {
     });
     this.#worker.on('message', (message: RuntimeMessage) => this.#receive(message));
     this.exited = this.#watchExit();
+    this.loaded = Promise.race([
+      this.exited,
+      new Promise<void>((resolve) => (this.#markLoaded = resolve)),
+    ]);
   }
 
   run(message: InvokeMessage, onLogLine?: (line: string) => void): Promise<RunResult> {
@@ -95,6 +102,7 @@ export class Environment {
         this.#run?.onLogLine?.(message.text);
         return log.output(message);
       case 'ready':
+        this.#markLoaded();
         return cloud.clock.delay(cloud.profile.coldStartMs, () => this.#becomeReady());
       case 'init-failed':
         return this.#end(message.error);

@@ -2,11 +2,13 @@ import type { FunctionUsage } from '../billing/usage.ts';
 import type { Cloud } from '../cloud.ts';
 import type { Principal } from '../iam/principals.ts';
 import { LOCAL_LIMITS, QUOTAS } from '../quotas.ts';
-import { Environment, type Blueprint, type RunResult } from './environment.ts';
+import { EnvironmentPool, type Lent } from './environment-pool.ts';
+import type { Blueprint, RunResult } from './environment.ts';
 import { revisionOf, type FunctionConfig } from './function-config.ts';
 import { FunctionLog } from './function-log.ts';
 import { FunctionMeter } from './function-meter.ts';
 import { lineageHash } from './lineage.ts';
+import type { Machine } from './machine.ts';
 import { runtimeVariables, templateVariables } from './variables.ts';
 
 export interface Invocation {
@@ -31,14 +33,17 @@ export class LambdaFunction {
   readonly lineageHash: string;
   readonly #principal: Principal;
   #blueprint: Blueprint;
-  /** Every thread that has not exited yet. */
-  readonly #environments = new Set<Environment>();
-  readonly #busy = new Set<Environment>();
-  /** The most recently used comes last and is taken first, so that spare ones age out. */
-  #idle: Environment[] = [];
+  readonly #pool: EnvironmentPool;
   #isStopped = false;
 
-  constructor(cloud: Cloud, config: FunctionConfig, principal: Principal, runtimeSource: string) {
+  constructor(
+    cloud: Cloud,
+    config: FunctionConfig,
+    principal: Principal,
+    runtimeSource: string,
+    machine: Machine,
+  ) {
+    this.#pool = new EnvironmentPool(machine, () => this.#blueprint);
     this.meter = new FunctionMeter(cloud, config);
     this.lineageHash = lineageHash(config.arn);
     this.#principal = principal;
@@ -54,30 +59,38 @@ export class LambdaFunction {
   }
 
   get idleCount(): number {
-    return this.#idle.length;
+    return this.#pool.idleCount;
+  }
+
+  /** The calls that Lambda would be running: here some may be waiting for a thread. */
+  get concurrency(): number {
+    return this.#pool.busy.size + this.#pool.waitingCount;
   }
 
   get threadCount(): number {
-    return this.#idle.length + this.#busy.size;
+    return this.idleCount + this.concurrency;
   }
 
-  async run({ onLogLine, clientContext, ...invocation }: Invocation): Promise<Completion> {
-    const { cloud, config, log } = this.#blueprint;
-    const warm = this.#takeWarmEnvironment();
-    const environment = warm ?? this.#createEnvironment();
-    const metered = this.meter.started(!warm, config.memoryMb);
-    this.#busy.add(environment);
+  run(invocation: Invocation): Promise<Completion> {
+    return new Promise((resolve) =>
+      this.#pool.lend((lent) => resolve(this.#runOn(lent, invocation))),
+    );
+  }
+
+  async #runOn(
+    { environment, isCold }: Lent,
+    { onLogLine, clientContext, ...invocation }: Invocation,
+  ): Promise<Completion> {
+    const { config, log } = this.#blueprint;
+    const metered = this.meter.started(isCold, config.memoryMb);
     const message = { ...invocation, clientContext, invokedArn: config.arn };
     const result = limitResponse(
       await environment.run({ ...message, timeoutMs: config.timeoutMs }, onLogLine),
     );
-    this.#busy.delete(environment);
     this.meter.busyMs += environment.takeBusyMs();
     this.meter.finished(metered, result);
-    log.platformLines(!warm);
-    environment.idleSinceMs = cloud.clock.monotonicMs();
-    if (environment.revision !== this.#blueprint.revision) environment.kill();
-    if (environment.isAlive) this.#idle.push(environment);
+    log.platformLines(isCold);
+    this.#pool.takeBack(environment);
     if ('payload' in result) return { kind: 'completed', failed: false, payload: result.payload };
     const error = this.#isStopped ? result.error : log.failure(result.error);
     return { kind: 'completed', failed: true, payload: JSON.stringify(error) };
@@ -88,35 +101,32 @@ export class LambdaFunction {
     const { cloud, runtimeSource, revision } = this.#blueprint;
     this.#blueprint = this.#draft(cloud, config, runtimeSource);
     if (this.#blueprint.revision === revision) return;
-    while (this.#idle.length > 0) this.evictOne();
+    while (this.idleCount > 0) this.evictOne();
   }
 
   killRunning(): number {
-    const running = [...this.#busy].filter(({ isAlive }) => isAlive);
+    const running = [...this.#pool.busy].filter(({ isAlive }) => isAlive);
     for (const environment of running) environment.kill();
     return running.length;
   }
 
-  /** Frees the thread that has been idle longest. */
   evictOne(): void {
-    this.#idle.shift()?.kill();
+    this.#pool.evictOne();
   }
 
   reapIdle(): void {
-    const oldestMs = this.#blueprint.cloud.clock.monotonicMs() - LOCAL_LIMITS.idleEnvironmentMs;
-    while ((this.#idle[0]?.idleSinceMs ?? Infinity) <= oldestMs) this.evictOne();
+    const nowMs = this.#blueprint.cloud.clock.monotonicMs();
+    this.#pool.evictIdleSince(nowMs - LOCAL_LIMITS.idleEnvironmentMs);
   }
 
   usage(): FunctionUsage {
-    for (const environment of this.#environments) this.meter.busyMs += environment.takeBusyMs();
+    for (const environment of this.#pool.all) this.meter.busyMs += environment.takeBusyMs();
     return this.meter.usage(this.config);
   }
 
-  async stop(): Promise<void> {
+  stop(): Promise<void> {
     this.#isStopped = true;
-    const environments = [...this.#environments];
-    for (const environment of environments) environment.kill();
-    await Promise.all(environments.map(({ exited }) => exited));
+    return this.#pool.stop();
   }
 
   #draft(cloud: Cloud, config: FunctionConfig, runtimeSource: string): Blueprint {
@@ -126,21 +136,6 @@ export class LambdaFunction {
     };
     const log = new FunctionLog(cloud, config, this.#principal, this.meter);
     return { cloud, config, revision: revisionOf(config), runtimeSource, variables, log };
-  }
-
-  #takeWarmEnvironment(): Environment | undefined {
-    while (this.#idle.at(-1)?.isAlive === false) this.#idle.pop();
-    return this.#idle.pop();
-  }
-
-  #createEnvironment(): Environment {
-    const environment = new Environment(this.#blueprint);
-    this.#environments.add(environment);
-    void environment.exited.then(() => {
-      this.#environments.delete(environment);
-      this.#idle = this.#idle.filter((each) => each !== environment);
-    });
-    return environment;
   }
 }
 

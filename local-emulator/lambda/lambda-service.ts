@@ -10,6 +10,7 @@ import { EventQueue } from './event-queue.ts';
 import { readFunctionConfigs, type FunctionConfig } from './function-config.ts';
 import { LambdaFunction, type Completion, type Invocation } from './lambda-function.ts';
 import { extendLineage } from './lineage.ts';
+import { Machine } from './machine.ts';
 import { templateVariables } from './variables.ts';
 
 export type Outcome =
@@ -43,9 +44,10 @@ export class LambdaService {
     this.#threadLimit = threadLimit;
     const configs = readFunctionConfigs(stack);
     this.#prepareRoles(stack, configs)();
+    const machine = new Machine();
     this.functions = configs.map((config) => {
       const principal = principals.assumeRole(config.roleArn, config.name, config.physicalName);
-      return new LambdaFunction(cloud, config, principal, runtimeSource);
+      return new LambdaFunction(cloud, config, principal, runtimeSource, machine);
     });
     this.#admission = new Admission(cloud, this.functions, threadLimit);
     this.#queue = new EventQueue(cloud);

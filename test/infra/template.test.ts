@@ -52,9 +52,7 @@ describe('the functions', () => {
   test('are told where their collaborators are', () => {
     const stack = synthesize();
     const variables = (name: string) => stack.lambda(name).Environment.Variables;
-    const common = { NODE_OPTIONS: '--enable-source-maps' };
     const table = {
-      ...common,
       [ENVIRONMENT.tableName]: '<Table>',
       [ENVIRONMENT.limits]: JSON.stringify(defaultLimits(10)),
     };
@@ -65,7 +63,7 @@ describe('the functions', () => {
       [ENVIRONMENT.lambdaConcurrency]: '10',
       [ENVIRONMENT.roomsPerMaster]: '10',
     };
-    expect(variables('slave')).toEqual(common);
+    expect(stack.lambda('slave').Environment).toBeUndefined();
     expect(variables('api')).toEqual(table);
     expect(variables('gateway')).toEqual({
       ...play,
