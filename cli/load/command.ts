@@ -15,6 +15,11 @@ export function addLoadCommand(program: Command): void {
     .option('--seconds <number>', 'how long to play', wholeNumber(1, 3600), 10)
     .option('--rate <number>', "a player's commands a second (default: the game's)", parseRate)
     .option('--chaos', 'kill masters and slaves and cut sockets every few seconds')
+    .option(
+      '--master-seconds <number>',
+      "a master's time limit; a short one shows hand-overs",
+      wholeNumber(3, 900),
+    )
     .option('--url <address>', 'play on this running platform, not on a new emulator', parseSiteUrl)
     .option('--control-url <address>', "with --url: that emulator's control port, for its figures")
     .option('--json', 'print the report as one line of JSON');

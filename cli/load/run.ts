@@ -16,6 +16,7 @@ export interface LoadFlags extends PlatformFlags {
   readonly seconds: number;
   readonly rate?: number;
   readonly chaos?: boolean;
+  readonly masterSeconds?: number;
   readonly url?: string;
   readonly controlUrl?: string;
   readonly json?: boolean;
@@ -45,10 +46,20 @@ export async function runLoad(flags: LoadFlags): Promise<void> {
     );
 }
 
-function checkFlags({ url, controlUrl, chaos, cloud, rtt, policy }: LoadFlags): void {
+function checkFlags({
+  url,
+  controlUrl,
+  chaos,
+  cloud,
+  rtt,
+  policy,
+  masterSeconds,
+}: LoadFlags): void {
   if (url === undefined && controlUrl !== undefined)
     throw new Error('--control-url goes with --url. Add that, or leave it out.');
   if (url === undefined) return;
+  if (masterSeconds !== undefined)
+    throw new Error('--master-seconds sets up a new emulator. Leave it out, or --url.');
   if (chaos && controlUrl === undefined)
     throw new Error('With --url, --chaos needs --control-url.');
   if (cloud !== 'instant' || rtt > 0 || policy !== undefined) {
@@ -69,7 +80,7 @@ function gameOf({ games }: Project, id: string | undefined): ProjectGame {
 async function playOnOwnEmulator(plan: LoadPlan, flags: LoadFlags): Promise<LoadReport> {
   const platform = await startLocalPlatform({
     ...platformOptions(flags),
-    props: { limits: RAISED_LIMITS },
+    props: { limits: RAISED_LIMITS, masterTimeoutSeconds: flags.masterSeconds },
     onLog: showProblem,
   });
   try {

@@ -38,12 +38,12 @@ export interface GhostloopProps {
   readonly slaveMemoryMb?: number | undefined;
   /**
    * The memory of the function behind the WebSocket routes.
-   * @default 512
+   * @default 768
    */
   readonly gatewayMemoryMb?: number | undefined;
   /**
    * The memory of the function behind the HTTP API.
-   * @default 512
+   * @default 768
    */
   readonly apiMemoryMb?: number | undefined;
   /**

@@ -56,10 +56,10 @@ export function resolveSettings(props: GhostloopProps, stackName: string): Setti
     release: props.bundle.release,
     budget: monthlyUsd && email ? { monthlyUsd, email } : undefined,
     memoryMb: {
-      gateway: props.gatewayMemoryMb ?? 512,
+      gateway: props.gatewayMemoryMb ?? 768,
       master: props.masterMemoryMb ?? 1769,
       slave: props.slaveMemoryMb ?? 1769,
-      api: props.apiMemoryMb ?? 512,
+      api: props.apiMemoryMb ?? 768,
     },
     // The short ones free a stuck invocation's share of the account's concurrency soon.
     timeoutSeconds: { gateway: 10, master: props.masterTimeoutSeconds ?? 900, slave: 5, api: 10 },

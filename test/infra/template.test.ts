@@ -25,7 +25,7 @@ function rightsOf(stack: StackTemplate, name: string): string[] {
 describe('the functions', () => {
   test('run Node 24 on arm64, with their memory, and log no line for an invocation', () => {
     const stack = synthesize();
-    const memoryMb = { gateway: 512, master: 1769, slave: 1769, api: 512 };
+    const memoryMb = { gateway: 768, master: 1769, slave: 1769, api: 768 };
     for (const name of FUNCTION_NAMES) {
       expect(stack.lambda(name)).toMatchObject({
         Runtime: 'nodejs24.x',
