@@ -3,6 +3,7 @@ import { messageOf } from '../engine/errors.ts';
 import { addCheckCommand } from './check/command.ts';
 import { addDevCommand } from './dev/command.ts';
 import { addLoadCommand } from './load/command.ts';
+import { addMapCommand } from './map/command.ts';
 import { addReplayCommand } from './replay/command.ts';
 
 const program = new Command('ghostloop')
@@ -12,6 +13,7 @@ addDevCommand(program);
 addLoadCommand(program);
 addCheckCommand(program);
 addReplayCommand(program);
+addMapCommand(program);
 
 try {
   await program.parseAsync();

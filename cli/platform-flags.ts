@@ -1,11 +1,13 @@
-import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { WallOptions } from '../engine/config.ts';
 import { POLICY_NAMES, type PolicyName } from '../engine/tasks/policies.ts';
+import { hasWallOptions } from '../infra/maps/wall-options.ts';
 import { CLOUD_PROFILES, type CloudProfileName } from '../local-emulator/types.ts';
 import type { LocalPlatformOptions } from './local-platform.ts';
+import { addWallFlags, wallOptions } from './wall-flags.ts';
 
 /** The flags of every command that starts a local platform. */
-export interface PlatformFlags {
+export interface PlatformFlags extends WallOptions {
   readonly cloud: CloudProfileName;
   readonly rtt: number;
   readonly map?: string;
@@ -15,7 +17,7 @@ export interface PlatformFlags {
 const MAX_RTT_MS = 10_000;
 
 export function addPlatformFlags(command: Command): Command {
-  return command
+  command
     .addOption(
       new Option(
         '--cloud <profile>',
@@ -30,23 +32,37 @@ export function addPlatformFlags(command: Command): Command {
       wholeNumber(0, MAX_RTT_MS),
       0,
     )
-    .option('--map <file>', 'play on this map (.map, .txt or .lay)')
     .addOption(
       new Option('--policy <name>', "the balancing policy, in place of the config's").choices(
         POLICY_NAMES,
       ),
-    );
+    )
+    .option('--map <file>', "play on this map: a file, or the name of one of a game's maps");
+  return addWallFlags(command);
 }
 
 /** What the flags ask of `startLocalPlatform`, for the project in the current folder. */
 export function platformOptions(flags: PlatformFlags): LocalPlatformOptions {
+  if (flags.map === undefined && hasWallOptions(flags)) {
+    throw new Error('The wall flags say how to read the map of --map. Add --map FILE.');
+  }
   return {
     directory: process.cwd(),
     cloud: flags.cloud,
     rttMs: flags.rtt,
-    map: flags.map === undefined ? undefined : resolve(flags.map),
+    map: flags.map,
+    walls: wallOptions(flags),
+    onMapNote: printOnce,
     policy: flags.policy,
   };
+}
+
+/** A command may load its project more than once. */
+const printedNotes = new Set<string>();
+
+function printOnce(note: string): void {
+  if (!printedNotes.has(note)) console.error(note);
+  printedNotes.add(note);
 }
 
 /** Makes a parser for a flag's value. */

@@ -4,8 +4,8 @@ import type { Policy } from './tasks/policy.ts';
 
 /** What `ghostloop.config.ts` exports. */
 export interface Config {
-  /** The games' folders, from the config's own. `map` names a file to play on by default. */
-  readonly games: readonly (string | { readonly folder: string; readonly map?: string })[];
+  /** The games: each a folder, from the config's own, or an entry that also gives maps. */
+  readonly games: readonly (string | GameEntry)[];
   /** Where tasks run: a built-in policy's name, or your own function. `elastic` unless given. */
   readonly policy?: PolicyName | Policy;
   /**
@@ -17,6 +17,37 @@ export interface Config {
   readonly roomsPerMaster?: number;
   /** What players may use. Each limit has a default above what honest players need. */
   readonly limits?: Partial<UsageLimits>;
+}
+
+export interface GameEntry {
+  readonly folder: string;
+  /** The map to play on by default: its name, or a file. */
+  readonly map?: string;
+  /** Maps by name, beside those in the game's `maps` folder. */
+  readonly maps?: Readonly<Record<string, MapEntry>>;
+}
+
+/** A generated maze, or a file: unless given, the one of this name in the game's `maps` folder. */
+export type MapEntry = { readonly maze: MazeOptions } | (WallOptions & { readonly file?: string });
+
+/** What a wall is in a Tiled map. `wallLayer` stands alone, or narrows one of the other three. */
+export interface WallOptions {
+  /** The layer or group that holds the walls. */
+  readonly wallLayer?: string;
+  /** The custom property that is true of wall tiles and objects. */
+  readonly wallProperty?: string;
+  /** The tiles that are walls, by their ids in the map file. 0 is an empty cell. */
+  readonly wallTiles?: readonly number[];
+  /** The tiles that are floor. Everything else is a wall. */
+  readonly floorTiles?: readonly number[];
+}
+
+export interface MazeOptions {
+  readonly width: number;
+  readonly height: number;
+  readonly seed: number;
+  /** The share of dead ends to open, from 0 (one way between any two cells) to 1, the default. */
+  readonly loops?: number;
 }
 
 export const DEFAULTS = { lambdaConcurrency: 10, roomsPerMaster: 10 } as const;

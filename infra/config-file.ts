@@ -5,6 +5,9 @@ import { DEFAULTS } from '../engine/config.ts';
 import { USAGE_LIMIT_ENTRIES } from '../engine/contracts/usage-limits-schema.ts';
 import { POLICY_NAMES } from '../engine/tasks/policies.ts';
 import { importDefault } from './default-export.ts';
+import { MAX_SEED, MIN_MAZE_SIDE_CELLS } from './maps/generate-maze.ts';
+import { MAX_SIDE_CELLS } from './maps/limits.ts';
+import { countTileTests } from './maps/wall-options.ts';
 
 export const CONFIG_FILE_NAME = 'ghostloop.config.ts';
 
@@ -26,10 +29,68 @@ function settings<Entries extends v.ObjectEntries>(
   });
 }
 
+function whole(min: number, max: number): v.GenericSchema<number> {
+  return v.message(
+    v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max)),
+    (issue) => `is ${issue.received}. Give a whole number from ${min} to ${max}.`,
+  );
+}
+
+const tiledName = v.message(v.pipe(v.string(), v.nonEmpty()), 'must be a name, as Tiled shows it.');
+
+const tileIds = v.message(
+  v.pipe(v.array(whole(0, 2 ** 32 - 1)), v.nonEmpty()),
+  'must list tile ids, such as [7, 14].',
+);
+
+const fileEntry = v.pipe(
+  v.partial(
+    settings({
+      file: path,
+      wallLayer: tiledName,
+      wallProperty: tiledName,
+      wallTiles: tileIds,
+      floorTiles: tileIds,
+    }),
+  ),
+  v.check(
+    (entry) => countTileTests(entry) <= 1,
+    'may have only one of wallProperty, wallTiles and floorTiles.',
+  ),
+);
+
+const mazeEntry = settings({
+  maze: settings({
+    width: whole(MIN_MAZE_SIDE_CELLS, MAX_SIDE_CELLS),
+    height: whole(MIN_MAZE_SIDE_CELLS, MAX_SIDE_CELLS),
+    seed: whole(0, MAX_SEED),
+    loops: v.optional(
+      v.message(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), 'must be from 0 to 1.'),
+    ),
+  }),
+});
+
+const MAPS_ADVICE = "must give maps by name, such as { town: { wallLayer: 'Houses' } }.";
+
+const namedMaps = v.pipe(
+  v.unknown(),
+  v.check((maps) => !Array.isArray(maps), MAPS_ADVICE),
+  v.record(
+    v.pipe(v.string(), v.nonEmpty('has no name. Give it one.')),
+    v.lazy((entry) => (entry instanceof Object && 'maze' in entry ? mazeEntry : fileEntry)),
+    MAPS_ADVICE,
+  ),
+);
+
+const mapChoice = v.message(
+  v.pipe(v.string(), v.nonEmpty()),
+  "must be a map's name or file. Wall options and mazes go in maps.",
+);
+
 const gameEntry = v.pipe(
   v.unknown(),
   v.transform((entry) => (typeof entry === 'string' ? { folder: entry } : entry)),
-  settings({ folder: path, map: v.optional(path) }),
+  settings({ folder: path, map: v.optional(mapChoice), maps: v.optional(namedMaps) }),
 );
 
 export const limitsSchema = v.partial(settings(USAGE_LIMIT_ENTRIES));

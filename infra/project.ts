@@ -1,16 +1,27 @@
 import { join, resolve } from 'node:path';
+import type { GameEntry, WallOptions } from '../engine/config.ts';
 import { isGame, type Game } from '../engine/game/definition.ts';
 import { hashGameCode } from './bundling/code-hash.ts';
 import { CONFIG_FILE_NAME, loadConfig, type ProjectConfig } from './config-file.ts';
 import { importDefault } from './default-export.ts';
 import { findGameFiles, type GameFiles } from './game-files.ts';
-import { compileMaps, hasMapsFolder, type GameMaps } from './maps/game-maps.ts';
+import {
+  compileMaps,
+  hasMapsFolder,
+  listMapNames,
+  type GameMaps,
+  type MapChoices,
+} from './maps/game-maps.ts';
 
 export interface ProjectOptions {
   /** The folder that holds `ghostloop.config.ts`. */
   readonly directory: string;
-  /** A map file, relative to `directory`, for every game that has a `maps` folder to play on. */
+  /** A map's name, or a file relative to `directory`, for every game with maps to play on. */
   readonly map?: string | undefined;
+  /** What a wall is in `map`. */
+  readonly walls?: WallOptions | undefined;
+  /** Told how each Tiled map was read. */
+  readonly onMapNote?: ((note: string) => void) | undefined;
 }
 
 /** A config and the games that it lists. All paths are absolute. */
@@ -34,25 +45,36 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const directory = resolve(options.directory);
   const configFile = join(directory, CONFIG_FILE_NAME);
   const config = await loadConfig(configFile);
+  const { map, walls, onMapNote: onNote } = options;
+  const takers = map === undefined ? [] : gamesThatTake(map, directory, config.games);
   const games = await Promise.all(
     config.games.map((entry) => {
-      const folder = resolve(directory, entry.folder);
-      const map = (hasMapsFolder(folder) ? options.map : undefined) ?? entry.map;
-      return loadGame(folder, map === undefined ? undefined : resolve(directory, map));
+      const choice = takers.includes(entry) ? { chosen: map, walls } : { chosen: entry.map };
+      const choices = { directory, entries: entry.maps, onNote, ...choice };
+      return loadGame(resolve(directory, entry.folder), choices);
     }),
   );
-  if (options.map !== undefined && !games.some((game) => hasMapsFolder(game.folder))) {
-    throw new Error(
-      `No game here has a maps folder, so none plays on ${options.map}. Leave it out.`,
-    );
-  }
   checkIdsDiffer(games);
   return { directory, configFile, config, games };
 }
 
-async function loadGame(folder: string, mapFile: string | undefined): Promise<ProjectGame> {
+/** A name is for the games that have such a map, and a file for all that have any. */
+function gamesThatTake(map: string, directory: string, games: readonly GameEntry[]): GameEntry[] {
+  const withMaps = games.filter(
+    ({ folder, maps }) => maps !== undefined || hasMapsFolder(resolve(directory, folder)),
+  );
+  if (withMaps.length === 0) {
+    throw new Error(`No game here has a maps folder, so none plays on ${map}. Leave it out.`);
+  }
+  const withName = withMaps.filter(({ folder, maps }) =>
+    listMapNames(resolve(directory, folder), { directory, entries: maps }).includes(map),
+  );
+  return withName.length > 0 ? withName : withMaps;
+}
+
+async function loadGame(folder: string, choices: MapChoices): Promise<ProjectGame> {
   const files = findGameFiles(folder);
-  const maps = compileMaps(folder, mapFile);
+  const maps = compileMaps(folder, choices);
   const [rules, codeHash] = await Promise.all([loadRules(files), hashGameCode(files, maps)]);
   return { folder, files, rules, codeHash, ...maps };
 }

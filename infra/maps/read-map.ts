@@ -1,48 +1,70 @@
-import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
+import type { WallOptions } from '../../engine/config.ts';
 import { Tile, type GridMap } from '../../engine/world/grid-map.ts';
-import { MAX_FILE_BYTES, MAX_SIDE_CELLS } from './limits.ts';
 import { MapError } from './map-error.ts';
 import { readMovingAiMap } from './moving-ai.ts';
-import { readLines, type Line } from './text-lines.ts';
+import { checkFile, readLines, type Line } from './text-lines.ts';
 import { readTextMaze } from './text-maze.ts';
+import { readTiledMap } from './tiled/read-tiled.ts';
+import { hasWallOptions } from './wall-options.ts';
 
-type Reader = (file: string, lines: readonly Line[]) => GridMap;
+/** A map, and how it was read. */
+export interface MapReading {
+  readonly map: GridMap;
+  readonly format: string;
+  /** For a Tiled map: the rule that found its walls, then whatever was passed over. */
+  readonly notes: readonly string[];
+}
+
+type Reader = (file: string, options: WallOptions) => MapReading;
+
+function textReader(format: string, read: (file: string, lines: Line[]) => GridMap): Reader {
+  return (file, options) => {
+    if (hasWallOptions(options)) {
+      const problem = `wall options are for Tiled maps, and a ${format} marks its own walls.`;
+      throw new MapError(file, undefined, `${problem} Leave them out.`);
+    }
+    return checkHasFloor(file, { map: read(file, readLines(file)), format, notes: [] });
+  };
+}
+
+const readTiled: Reader = (file, options) => ({
+  ...readTiledMap(file, options),
+  format: 'Tiled map',
+});
 
 const READERS: ReadonlyMap<string, Reader> = new Map([
-  ['.map', readMovingAiMap],
-  ['.txt', readTextMaze],
-  ['.lay', readTextMaze],
+  ['.map', textReader('Moving AI map', readMovingAiMap)],
+  ['.txt', textReader('text maze', readTextMaze)],
+  ['.lay', textReader('text maze', readTextMaze)],
+  ['.tmx', readTiled],
+  ['.tmj', readTiled],
+  ['.json', readTiled],
 ]);
 
 /**
  * Reads a map file, in the format that its extension names.
  * @throws {MapError} with the file, the line and the fix.
  */
-export function readMap(file: string): GridMap {
-  checkFile(file);
-  const read = READERS.get(extname(file).toLowerCase());
-  if (!read) {
-    const fix = 'Use a Moving AI map (.map) or a text maze (.txt or .lay).';
-    throw new MapError(file, undefined, `this kind of file is not read as a map. ${fix}`);
-  }
-  const lines = readLines(file, readFileSync(file));
-  if (lines.length === 0) {
-    throw new MapError(file, undefined, 'the file is empty. Save the map into it again.');
-  }
-  const map = read(file, lines);
-  if (map.tiles.every((tile) => tile === Tile.wall)) {
-    throw new MapError(file, undefined, 'every cell is a wall. Give the map some floor.');
-  }
-  return map;
+export function readMap(file: string, options: WallOptions = {}): GridMap {
+  return explainMap(file, options).map;
 }
 
-function checkFile(file: string): void {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) throw new MapError(file, undefined, 'there is no such map file. Check the path.');
-  if (!stats.isFile()) throw new MapError(file, undefined, 'this is not a file. Name a map file.');
-  if (stats.size > MAX_FILE_BYTES) {
-    const limit = `${MAX_SIDE_CELLS} by ${MAX_SIDE_CELLS} cells`;
-    throw new MapError(file, undefined, `the file is too large for a map of ${limit}. Crop it.`);
+/** As {@link readMap}, and says how the file was read. */
+export function explainMap(file: string, options: WallOptions = {}): MapReading {
+  const read = READERS.get(extname(file).toLowerCase());
+  if (!read) {
+    checkFile(file, Infinity);
+    const fix =
+      'Use a Tiled map (.tmx, .tmj or .json), a Moving AI map (.map) or a text maze (.txt or .lay).';
+    throw new MapError(file, undefined, `this kind of file is not read as a map. ${fix}`);
   }
+  return read(file, options);
+}
+
+/** Refuses a map with no floor. A Tiled map may still be looked at, to find its wall options. */
+export function checkHasFloor(file: string, reading: MapReading): MapReading {
+  if (reading.map.tiles.some((tile) => tile !== Tile.wall)) return reading;
+  const problem = ['every cell is a wall.', ...reading.notes.slice(0, 1)].join(' ');
+  throw new MapError(file, undefined, `${problem} Give the map some floor.`);
 }

@@ -34,6 +34,14 @@ export function readTextMaze(file: string, lines: readonly Line[]): GridMap {
   return { width, height, tiles, wraps: true };
 }
 
+/** Draws a map in the legend above, with the first character that it has for each tile. */
+export function writeTextMaze({ width, height, tiles }: GridMap): string {
+  const characters = new Map([...LEGEND.tiles].toReversed().map(([text, tile]) => [tile, text]));
+  const writeRow = (y: number): string =>
+    Array.from(tiles.subarray(y * width, (y + 1) * width), (tile) => characters.get(tile)).join('');
+  return Array.from({ length: height }, (_, y) => `${writeRow(y)}\n`).join('');
+}
+
 function withoutTitle(file: string, lines: readonly Line[]): readonly Line[] {
   const start = lines.findIndex((line) => /[#%]/.test(line.text));
   if (start >= 0) return lines.slice(start);
