@@ -1,7 +1,20 @@
-/** The four moves on a grid, clockwise. */
-export const Direction = { up: 0, right: 1, down: 2, left: 3 } as const;
+/** The four straight moves clockwise, and then the four diagonal ones. */
+export const Direction = {
+  up: 0,
+  right: 1,
+  down: 2,
+  left: 3,
+  upRight: 4,
+  downRight: 5,
+  downLeft: 6,
+  upLeft: 7,
+} as const;
 
+/** The straight moves. */
 export const DIRECTIONS: readonly number[] = [0, 1, 2, 3];
+
+const STEPS_X = [0, 1, 0, -1, 1, 1, -1, -1];
+const STEPS_Y = [-1, 0, 1, 0, -1, 1, 1, -1];
 
 /** What {@link Grid.neighbor} gives where a move is blocked. */
 export const NO_CELL = -1;
@@ -12,12 +25,12 @@ export function opposite(direction: number): number {
 
 /** How far a move goes to the right: -1, 0 or 1. */
 export function stepX(direction: number): number {
-  return direction & 1 ? 2 - direction : 0;
+  return STEPS_X[direction] ?? 0;
 }
 
 /** How far a move goes down: -1, 0 or 1. */
 export function stepY(direction: number): number {
-  return direction & 1 ? 0 : direction - 1;
+  return STEPS_Y[direction] ?? 0;
 }
 
 export interface GridShape {
@@ -33,7 +46,6 @@ export class Grid implements GridShape {
   readonly height: number;
   readonly wraps: boolean;
   readonly cellCount: number;
-  /** For each cell, a bit for each open direction, and four more for those that wrap. */
   readonly #exits: Uint8Array;
   readonly #open: Uint8Array;
   /** What a move adds to a cell: four plain moves, then the four that wrap. */
@@ -46,8 +58,11 @@ export class Grid implements GridShape {
     this.cellCount = width * height;
     const lastRow = this.cellCount - width;
     this.#strides = Int32Array.of(-width, 1, width, -1, lastRow, 1 - width, -lastRow, width - 1);
-    this.#open = new Uint8Array(this.cellCount).map((_, cell) => (isOpen(cell) ? 1 : 0));
-    this.#exits = this.#open.map((open, cell) => (open ? this.#exitsOf(cell) : 0));
+    this.#open = new Uint8Array(this.cellCount);
+    this.#exits = new Uint8Array(this.cellCount);
+    for (let cell = 0; cell < this.cellCount; cell++) if (isOpen(cell)) this.#open[cell] = 1;
+    for (let y = 0; y < height; y++) this.#joinRow(y);
+    if (wraps) this.#digTunnels();
   }
 
   isOpen(cell: number): boolean {
@@ -62,58 +77,67 @@ export class Grid implements GridShape {
     return (cell / this.width) | 0;
   }
 
-  /** The cell that a move leads to, or {@link NO_CELL}. */
+  /** The cell that a straight move leads to, or {@link NO_CELL}. */
   neighbor(cell: number, direction: number): number {
     const exits = (this.#exits[cell] ?? 0) >> direction;
     if ((exits & 1) === 0) return NO_CELL;
     return cell + (this.#strides[exits & 16 ? direction + 4 : direction] ?? 0);
   }
 
-  /** The directions that are open from a cell. */
+  /** The same for a diagonal move, which cuts no corner: both ways round must be open. */
+  diagonalNeighbor(cell: number, direction: number): number {
+    const [first, second] = [direction & 3, (direction + 1) & 3];
+    const [one, other] = [this.neighbor(cell, first), this.neighbor(cell, second)];
+    return one === NO_CELL || other === NO_CELL ? NO_CELL : this.neighbor(one, second);
+  }
+
+  /** A bit for each open straight direction, and four bits higher for each that is a tunnel. */
+  exitBits(cell: number): number {
+    return this.#exits[cell] ?? 0;
+  }
+
+  /** The straight directions that are open from a cell. */
   exits(cell: number): number[] {
     return DIRECTIONS.filter((direction) => this.neighbor(cell, direction) !== NO_CELL);
   }
 
-  /** The fewest moves that could join two cells if there were no walls. */
+  /** The fewest straight moves that could join two cells if there were no walls. */
   leastMoves(from: number, to: number): number {
-    const across = Math.abs(this.x(from) - this.x(to));
-    const down = Math.abs(this.y(from) - this.y(to));
-    if (!this.wraps) return across + down;
-    return Math.min(across, this.width - across) + Math.min(down, this.height - down);
+    return this.columnsBetween(from, to) + this.rowsBetween(from, to);
   }
 
-  /** The moves from `source` to every cell; -1 where there is no way. */
-  distancesFrom(source: number): Int32Array {
-    const distances = new Int32Array(this.cellCount).fill(-1);
-    this.flood(source, distances);
-    return distances;
+  columnsBetween(from: number, to: number): number {
+    const gap = Math.abs(this.x(from) - this.x(to));
+    return this.wraps ? Math.min(gap, this.width - gap) : gap;
   }
 
-  /** Fills in the distances of the cells that `source` reaches and are still -1. Counts them. */
-  flood(source: number, distances: Int32Array): number {
-    const queue = [source];
-    distances[source] = 0;
-    for (const cell of queue) {
-      for (let direction = 0; direction < 4; direction++) {
-        const next = this.neighbor(cell, direction);
-        if (next === NO_CELL || distances[next] !== -1) continue;
-        distances[next] = (distances[cell] ?? 0) + 1;
-        queue.push(next);
-      }
+  rowsBetween(from: number, to: number): number {
+    const gap = Math.abs(this.y(from) - this.y(to));
+    return this.wraps ? Math.min(gap, this.height - gap) : gap;
+  }
+
+  #joinRow(y: number): void {
+    const { width, height } = this;
+    const open = this.#open;
+    for (let x = 0, cell = y * width; x < width; x++, cell++) {
+      if (open[cell] === 0) continue;
+      const up = y > 0 && open[cell - width] === 1 ? 1 : 0;
+      const right = x < width - 1 && open[cell + 1] === 1 ? 2 : 0;
+      const down = y < height - 1 && open[cell + width] === 1 ? 4 : 0;
+      const left = x > 0 && open[cell - 1] === 1 ? 8 : 0;
+      this.#exits[cell] = up | right | down | left;
     }
-    return queue.length;
   }
 
-  #exitsOf(cell: number): number {
-    let exits = 0;
-    for (let direction = 0; direction < 4; direction++) {
-      const x = this.x(cell) + stepX(direction);
-      const y = this.y(cell) + stepY(direction);
-      const isOutside = x < 0 || y < 0 || x >= this.width || y >= this.height;
-      const next = cell + (this.#strides[isOutside ? direction + 4 : direction] ?? 0);
-      if ((isOutside && !this.wraps) || next === cell || !this.isOpen(next)) continue;
-      exits |= (isOutside ? 17 : 1) << direction;
-    }
-    return exits;
+  #digTunnels(): void {
+    const { width, height, cellCount } = this;
+    for (let x = 0; x < width; x++) this.#dig(x, cellCount - width + x, Direction.up);
+    for (let y = 0; y < height; y++) this.#dig(y * width, (y + 1) * width - 1, Direction.left);
+  }
+
+  #dig(from: number, to: number, direction: number): void {
+    if (from === to || !this.isOpen(from) || !this.isOpen(to)) return;
+    this.#exits[from] = this.exitBits(from) | (17 << direction);
+    this.#exits[to] = this.exitBits(to) | (17 << opposite(direction));
   }
 }

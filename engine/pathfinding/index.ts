@@ -1,4 +1,5 @@
-export { AStar, type PathOptions } from './a-star.ts';
+export { AStar, type AStarOptions, type SearchOptions } from './a-star.ts';
+export { FlowField, UNREACHED } from './flow-field.ts';
 export {
   Direction,
   DIRECTIONS,
@@ -9,3 +10,5 @@ export {
   stepY,
   type GridShape,
 } from './grid.ts';
+export { Pathfinder } from './pathfinder.ts';
+export { Regions, type Region } from './regions.ts';

@@ -1,3 +1,8 @@
+export interface BenchmarkFlags {
+  /** A folder of Moving AI maps. */
+  readonly maps?: string | undefined;
+}
+
 export interface BenchmarkResult {
   /** Above 1, Ghostloop is ahead. */
   readonly ratios: Record<string, number>;

@@ -1,17 +1,21 @@
+import { parseArgs } from 'node:util';
 import { messageOf } from '../../engine/errors.ts';
-import type { BenchmarkResult } from './benchmark.ts';
+import type { BenchmarkFlags, BenchmarkResult } from './benchmark.ts';
 
-type Load = () => Promise<{ default: () => Promise<BenchmarkResult> }>;
+type Load = () => Promise<{ default: (flags: BenchmarkFlags) => Promise<BenchmarkResult> }>;
 
 const BENCHMARKS = new Map<string, Load>([
   ['paper', () => import('./paper.ts')],
   ['speedup', () => import('./speedup.ts')],
   ['wire', () => import('./wire.ts')],
+  ['paths', () => import('./paths.ts')],
   ['hunters', () => import('./hunters.ts')],
 ]);
 
 async function main(args: string[]): Promise<void> {
-  const [name = '', ...others] = args.filter((arg) => arg !== '--json');
+  const options = { json: { type: 'boolean' }, maps: { type: 'string' } } as const;
+  const { values: flags, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const [name = '', ...others] = positionals;
   const load = BENCHMARKS.get(name);
   if (load === undefined || others.length > 0) {
     const problem =
@@ -20,8 +24,8 @@ async function main(args: string[]): Promise<void> {
     throw new Error(`${problem} Run: npm run bench -- NAME [--json], with one of: ${names}.`);
   }
   const { default: run } = await load();
-  const { ratios, table, details } = await run();
-  if (!args.includes('--json')) return console.log(table);
+  const { ratios, table, details } = await run(flags);
+  if (!flags.json) return console.log(table);
   console.error(table);
   console.log(JSON.stringify({ ratios, details }));
 }

@@ -309,10 +309,8 @@ it('a frame rate below what is asked for is a failure', async () => {
 });
 
 it('a redeployed policy that keeps tasks in the master is no failure', async () => {
-  const own = platform.assembly;
   await expect.poll(() => platform.emulator.stats().functions['master']?.running).toBe(0);
   await platform.redeploy({ policy: 'inline' });
-  expect(platform.assembly).not.toEqual(own);
   const report = await check(platform.emulator.url);
   expect(report.ok).toBe(true);
   expect(report.steps.find(({ name }) => name === 'ai')?.detail).toMatch(

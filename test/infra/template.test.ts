@@ -44,7 +44,7 @@ describe('the functions', () => {
     expect(JSON.stringify(stack.all('AWS::Lambda::Function'))).not.toMatch(/Concurren[ct]\w+":/);
     expect([...stack.all('AWS::Lambda::Alias'), ...stack.all('AWS::Lambda::Version')]).toEqual([]);
     const variables = FUNCTION_NAMES.flatMap((name) =>
-      Object.keys(stack.lambda(name).Environment.Variables),
+      Object.keys(stack.lambda(name).Environment?.Variables ?? {}),
     );
     expect(variables.filter((name) => RESERVED_VARIABLE.test(name))).toEqual([]);
   });

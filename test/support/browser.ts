@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, type Browser, type Page } from 'playwright-core';
+import { onTestFinished } from 'vitest';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
@@ -42,6 +43,12 @@ export function launchBrowser() {
   });
 }
 
+/** With no GPU, a page that draws 60 times a second takes a whole core from the emulator. */
+function drawSeldom() {
+  window.requestAnimationFrame = (draw) => window.setTimeout(() => draw(performance.now()), 150);
+  window.cancelAnimationFrame = (id) => window.clearTimeout(id);
+}
+
 /** A touch screen with storage of its own, and so a player of its own. */
 export async function openPhone(
   browser: Browser,
@@ -54,6 +61,8 @@ export async function openPhone(
     isMobile: true,
     hasTouch: true,
   });
+  onTestFinished(() => context.close());
+  await context.addInitScript(drawSeldom);
   const page = await context.newPage();
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(error.message));

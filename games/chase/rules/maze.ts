@@ -1,5 +1,5 @@
 import { Tile, type GridMap } from 'ghostloop';
-import { Grid } from 'ghostloop/pathfinding';
+import { FlowField, Grid, Regions, UNREACHED } from 'ghostloop/pathfinding';
 
 export const MAX_PELLETS = 4096;
 
@@ -36,15 +36,15 @@ export interface Maze {
 export function buildMaze(map: GridMap): Maze {
   const { tiles } = map;
   const walkable = new Grid(map, (cell) => tiles[cell] !== Tile.wall && tiles[cell] !== Tile.door);
-  const origin = findOrigin(map, walkable);
-  const distances = walkable.distancesFrom(origin);
-  const floor = new Grid(map, (cell) => distances[cell] !== -1);
+  const field = new FlowField(walkable);
+  const origin = findOrigin(map, walkable, field);
+  field.spread(origin);
+  const floor = new Grid(map, (cell) => field.movesFrom(cell) !== UNREACHED);
   const cells = cellsWhere(map, (cell) => floor.isOpen(cell));
   if (cells.length < 2)
     throw new Error('The chase needs a map with two joined floor cells or more.');
 
-  const unwalled = new Grid(map, (cell) => tiles[cell] !== Tile.wall).distancesFrom(origin);
-  const haunt = new Grid(map, (cell) => unwalled[cell] !== -1);
+  const haunt = tiles.includes(Tile.door) ? withHouse(map, origin) : floor;
   const starts = cells.filter((cell) => tiles[cell] === Tile.playerStart);
   const homes = cellsWhere(map, (cell) => tiles[cell] === Tile.ghostStart && haunt.isOpen(cell));
   const pellets = placePellets(map, floor, cells, origin);
@@ -55,7 +55,7 @@ export function buildMaze(map: GridMap): Maze {
     floor,
     haunt,
     starts: starts.length > 0 ? starts : [origin],
-    homes: homes.length > 0 ? homes : farCells(cells, distances),
+    homes: homes.length > 0 ? homes : farCells(cells, field),
     hasHouse: homes.some((cell) => !floor.isOpen(cell)),
     corners: [
       nearest(floor, cells, map.width, 0),
@@ -79,34 +79,37 @@ function cellsWhere({ tiles }: GridMap, isWanted: (cell: number) => boolean): nu
   return cells;
 }
 
+function withHouse(map: GridMap, origin: number): Grid {
+  const field = new FlowField(new Grid(map, (cell) => map.tiles[cell] !== Tile.wall));
+  field.spread(origin);
+  return new Grid(map, (cell) => field.movesFrom(cell) !== UNREACHED);
+}
+
 /** The first marked start, or else the middle of the largest stretch of floor. */
-function findOrigin(map: GridMap, walkable: Grid): number {
+function findOrigin(map: GridMap, walkable: Grid, field: FlowField): number {
   const marked = map.tiles.indexOf(Tile.playerStart);
   if (marked >= 0) return marked;
-  const seen = new Int32Array(walkable.cellCount).fill(-1);
-  let largest = { cell: 0, size: 0 };
-  for (let cell = 0; cell < walkable.cellCount; cell++) {
-    const size = walkable.isOpen(cell) && seen[cell] === -1 ? walkable.flood(cell, seen) : 0;
-    if (size > largest.size) largest = { cell, size };
+  let largest = { cell: 0, cellCount: 0 };
+  for (const region of new Regions(walkable, field).all) {
+    if (region.cellCount > largest.cellCount) largest = region;
   }
-  const reached = walkable.distancesFrom(largest.cell);
-  const cells = cellsWhere(map, (cell) => reached[cell] !== -1);
-  return nearest(walkable, cells, map.width >> 1, map.height >> 1);
+  return nearest(walkable, field.spread(largest.cell).cells, map.width >> 1, map.height >> 1);
 }
 
-function nearest(grid: Grid, cells: readonly number[], x: number, y: number): number {
-  const distance = (cell: number): number =>
-    Math.abs(grid.x(cell) - x) + Math.abs(grid.y(cell) - y);
-  return cells.reduce(
-    (best, cell) => (distance(cell) < distance(best) ? cell : best),
-    cells[0] ?? 0,
-  );
+function nearest(grid: Grid, cells: ArrayLike<number>, x: number, y: number): number {
+  let [best, leastMoves] = [0, Infinity];
+  for (let index = 0; index < cells.length; index++) {
+    const cell = cells[index] ?? 0;
+    const moves = Math.abs(grid.x(cell) - x) + Math.abs(grid.y(cell) - y);
+    if (moves < leastMoves) [best, leastMoves] = [cell, moves];
+  }
+  return best;
 }
 
-function farCells(cells: readonly number[], distances: Int32Array): number[] {
-  const farthest = cells.reduce((most, cell) => Math.max(most, distances[cell] ?? 0), 0);
+function farCells(cells: readonly number[], field: FlowField): number[] {
+  const farthest = field.movesFrom(field.cells.at(-1) ?? 0);
   const least = Math.min(SAFE_MOVES, Math.ceil(farthest / 2));
-  return cells.filter((cell) => (distances[cell] ?? 0) >= least);
+  return cells.filter((cell) => field.movesFrom(cell) >= least);
 }
 
 function placePellets({ tiles }: GridMap, floor: Grid, cells: number[], origin: number): Pellet[] {

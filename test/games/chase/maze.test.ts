@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Tile } from 'ghostloop';
-import { Direction } from 'ghostloop/pathfinding';
+import { FlowField, Direction, UNREACHED } from 'ghostloop/pathfinding';
 import { expect, test } from 'vitest';
 import { buildMaze, MAX_PELLETS, type Maze } from '../../../games/chase/rules/maze.ts';
 import { SIGHT_TILES } from '../../../games/chase/rules/sight.ts';
@@ -23,9 +23,9 @@ if (!existsSync(DEN))
   process.stderr.write(`SKIPPED: the chase on den520d, since there is no ${DEN}.\n`);
 
 function unreachable({ floor, starts, homes, corners, pellets }: Maze) {
-  const distances = floor.distancesFrom(present(starts[0]));
+  const field = new FlowField(floor).spread(present(starts[0]));
   const placed = [...starts, ...homes, ...corners, ...pellets.map(({ cell }) => cell)];
-  return placed.filter((cell) => distances[cell] === -1);
+  return placed.filter((cell) => field.movesFrom(cell) === UNREACHED);
 }
 
 test('the default maze has no dead end, and every pellet in it can be reached', () => {

@@ -1,0 +1,77 @@
+import { NO_CELL, type Grid } from './grid.ts';
+
+/** What {@link FlowField.movesFrom} gives for a cell that the field has not reached. */
+export const UNREACHED = -1;
+
+/**
+ * The way to one target from every cell around it, by straight moves. One spread serves any number
+ * of walkers. Keep one for each grid: it reuses its memory, and costs only what it reaches.
+ */
+export class FlowField {
+  readonly #grid: Grid;
+  readonly #moves: Int32Array;
+  readonly #queue: Int32Array;
+  #count = 0;
+
+  constructor(grid: Grid) {
+    this.#grid = grid;
+    this.#moves = new Int32Array(grid.cellCount).fill(UNREACHED);
+    this.#queue = new Int32Array(grid.cellCount);
+  }
+
+  /** The cells that the last spread reached, nearest first. The next spread overwrites them. */
+  get cells(): Int32Array {
+    return this.#queue.subarray(0, this.#count);
+  }
+
+  /** Makes `target` the field's target, for the cells within `maxMoves` of it. */
+  spread(target: number, maxMoves = Infinity): this {
+    const [grid, moves, queue] = [this.#grid, this.#moves, this.#queue];
+    for (let index = 0; index < this.#count; index++) moves[queue[index] ?? 0] = UNREACHED;
+    this.#count = 0;
+    if (!grid.isOpen(target)) return this;
+    let count = 0;
+    moves[target] = 0;
+    queue[count++] = target;
+    for (let index = 0; index < count; index++) {
+      const cell = queue[index] ?? 0;
+      const nextMoves = (moves[cell] ?? 0) + 1;
+      if (nextMoves > maxMoves) break;
+      for (let direction = 0; direction < 4; direction++) {
+        const next = grid.neighbor(cell, direction);
+        if (next === NO_CELL || moves[next] !== UNREACHED) continue;
+        moves[next] = nextMoves;
+        queue[count++] = next;
+      }
+    }
+    this.#count = count;
+    return this;
+  }
+
+  /** The fewest moves to the target, or {@link UNREACHED}. */
+  movesFrom(cell: number): number {
+    return this.#moves[cell] ?? UNREACHED;
+  }
+
+  /** The first `maxMoves` directions of a shortest path, or `undefined` if `from` is unreached. */
+  pathFrom(from: number, maxMoves = Infinity): number[] | undefined {
+    if (this.movesFrom(from) === UNREACHED) return undefined;
+    const path: number[] = [];
+    for (let cell = from; this.movesFrom(cell) > 0 && path.length < maxMoves;) {
+      const direction = this.#downhill(cell);
+      path.push(direction);
+      cell = this.#grid.neighbor(cell, direction);
+    }
+    return path;
+  }
+
+  /** Equal ways are taken by turns, so that a crowd fans out rather than files along a wall. */
+  #downhill(cell: number): number {
+    const moves = this.movesFrom(cell);
+    let direction = (cell + moves) & 3;
+    while (this.movesFrom(this.#grid.neighbor(cell, direction)) !== moves - 1) {
+      direction = (direction + 1) & 3;
+    }
+    return direction;
+  }
+}

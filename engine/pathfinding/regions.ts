@@ -1,0 +1,32 @@
+import { FlowField } from './flow-field.ts';
+import type { Grid } from './grid.ts';
+
+/** A stretch of floor whose cells can all reach each other. */
+export interface Region {
+  /** Its lowest cell. */
+  readonly cell: number;
+  readonly cellCount: number;
+}
+
+/** A grid's separate stretches of floor. With these, "no path" takes no search. */
+export class Regions {
+  readonly all: Region[] = [];
+  /** One more than a cell's place in `all`; 0 for a wall. */
+  readonly #labels: Int32Array;
+
+  constructor(grid: Grid, field = new FlowField(grid)) {
+    const labels = (this.#labels = new Int32Array(grid.cellCount));
+    for (let cell = 0; cell < grid.cellCount; cell++) {
+      if (labels[cell] !== 0 || !grid.isOpen(cell)) continue;
+      const { cells } = field.spread(cell);
+      const label = this.all.push({ cell, cellCount: cells.length });
+      for (let index = 0; index < cells.length; index++) labels[cells[index] ?? 0] = label;
+    }
+  }
+
+  /** Diagonal moves cut no corner, so the answer holds with or without them. */
+  areJoined(first: number, second: number): boolean {
+    const label = this.#labels[first] ?? 0;
+    return label !== 0 && label === this.#labels[second];
+  }
+}
