@@ -1,4 +1,11 @@
-export { defineConfig, type Config } from './config.ts';
+export {
+  defineConfig,
+  type Config,
+  type GameEntry,
+  type MapEntry,
+  type MazeOptions,
+  type WallOptions,
+} from './config.ts';
 export type { UsageLimits } from './contracts/usage-limits.ts';
 export { defineAi, type GameAi, type TaskContext, type TaskRunner } from './game/ai.ts';
 export {

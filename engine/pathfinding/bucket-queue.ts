@@ -6,14 +6,13 @@ const NONE = -1;
  * popped. Among equals the newest comes first, which follows one good path instead of all of them.
  */
 export class BucketQueue {
-  /** The priority of the value that was popped last. */
-  priority = 0;
   /** A ring of lists, one for each priority. */
   readonly #heads: Int32Array;
   readonly #mask: number;
   /** Pairs of a value and the place of the next pair in its list. */
   #entries = new Int32Array(FIRST_CAPACITY);
   #used = 0;
+  #lowest = 0;
   #highest = 0;
 
   /** No priority may be more than `span` above the last one popped. */
@@ -22,12 +21,14 @@ export class BucketQueue {
     this.#heads = new Int32Array(this.#mask + 1).fill(NONE);
   }
 
-  restart(priority: number): void {
-    for (let left = this.priority; left <= this.#highest; left++) {
+  /** Leaves this value alone in the queue. */
+  restart(value: number, priority: number): void {
+    for (let left = this.#lowest; left <= this.#highest; left++) {
       this.#heads[left & this.#mask] = NONE;
     }
-    this.priority = this.#highest = priority;
+    this.#lowest = this.#highest = priority;
     this.#used = 0;
+    this.push(value, priority);
   }
 
   push(value: number, priority: number): void {
@@ -42,8 +43,8 @@ export class BucketQueue {
 
   /** -1 when it is empty. */
   pop(): number {
-    for (; this.priority <= this.#highest; this.priority++) {
-      const bucket = this.priority & this.#mask;
+    for (; this.#lowest <= this.#highest; this.#lowest++) {
+      const bucket = this.#lowest & this.#mask;
       const place = this.#heads[bucket] ?? NONE;
       if (place === NONE) continue;
       this.#heads[bucket] = this.#entries[place + 1] ?? NONE;

@@ -1,4 +1,4 @@
-import { NO_CELL, type Grid } from './grid.ts';
+import type { Grid } from './grid.ts';
 
 /** What {@link FlowField.movesFrom} gives for a cell that the field has not reached. */
 export const UNREACHED = -1;
@@ -26,25 +26,14 @@ export class FlowField {
 
   /** Makes `target` the field's target, for the cells within `maxMoves` of it. */
   spread(target: number, maxMoves = Infinity): this {
-    const [grid, moves, queue] = [this.#grid, this.#moves, this.#queue];
-    for (let index = 0; index < this.#count; index++) moves[queue[index] ?? 0] = UNREACHED;
-    this.#count = 0;
-    if (!grid.isOpen(target)) return this;
-    let count = 0;
-    moves[target] = 0;
-    queue[count++] = target;
-    for (let index = 0; index < count; index++) {
-      const cell = queue[index] ?? 0;
-      const nextMoves = (moves[cell] ?? 0) + 1;
-      if (nextMoves > maxMoves) break;
-      for (let direction = 0; direction < 4; direction++) {
-        const next = grid.neighbor(cell, direction);
-        if (next === NO_CELL || moves[next] !== UNREACHED) continue;
-        moves[next] = nextMoves;
-        queue[count++] = next;
-      }
+    this.#clear();
+    if (this.#grid.isOpen(target)) this.#visit(target, 0);
+    for (let index = 0; index < this.#count; index++) {
+      const cell = this.#queue[index] ?? 0;
+      const moves = this.movesFrom(cell) + 1;
+      if (moves > maxMoves) break;
+      this.#spreadFrom(cell, moves);
     }
-    this.#count = count;
     return this;
   }
 
@@ -63,6 +52,31 @@ export class FlowField {
       cell = this.#grid.neighbor(cell, direction);
     }
     return path;
+  }
+
+  #clear(): void {
+    for (let index = 0; index < this.#count; index++)
+      this.#moves[this.#queue[index] ?? 0] = UNREACHED;
+    this.#count = 0;
+  }
+
+  #spreadFrom(cell: number, moves: number): void {
+    const grid = this.#grid;
+    const exits = grid.exitBits(cell);
+    if (exits > 15) {
+      for (const direction of grid.exits(cell)) this.#visit(grid.neighbor(cell, direction), moves);
+      return;
+    }
+    if (exits & 1) this.#visit(cell - grid.width, moves);
+    if (exits & 2) this.#visit(cell + 1, moves);
+    if (exits & 4) this.#visit(cell + grid.width, moves);
+    if (exits & 8) this.#visit(cell - 1, moves);
+  }
+
+  #visit(cell: number, moves: number): void {
+    if (this.#moves[cell] !== UNREACHED) return;
+    this.#moves[cell] = moves;
+    this.#queue[this.#count++] = cell;
   }
 
   /** Equal ways are taken by turns, so that a crowd fans out rather than files along a wall. */

@@ -13,8 +13,9 @@ export const Direction = {
 /** The straight moves. */
 export const DIRECTIONS: readonly number[] = [0, 1, 2, 3];
 
-const STEPS_X = [0, 1, 0, -1, 1, 1, -1, -1];
-const STEPS_Y = [-1, 0, 1, 0, -1, 1, 1, -1];
+// For each direction from the right, a digit that is one more than its step.
+const STEPS_X = 0x00220121;
+const STEPS_Y = 0x02201210;
 
 /** What {@link Grid.neighbor} gives where a move is blocked. */
 export const NO_CELL = -1;
@@ -25,12 +26,12 @@ export function opposite(direction: number): number {
 
 /** How far a move goes to the right: -1, 0 or 1. */
 export function stepX(direction: number): number {
-  return STEPS_X[direction] ?? 0;
+  return ((STEPS_X >> (4 * direction)) & 3) - 1;
 }
 
 /** How far a move goes down: -1, 0 or 1. */
 export function stepY(direction: number): number {
-  return STEPS_Y[direction] ?? 0;
+  return ((STEPS_Y >> (4 * direction)) & 3) - 1;
 }
 
 export interface GridShape {

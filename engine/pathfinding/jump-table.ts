@@ -1,4 +1,4 @@
-import { Direction, opposite, type Grid } from './grid.ts';
+import { Direction, type Grid } from './grid.ts';
 
 const SIDEWAYS = (1 << Direction.left) | (1 << Direction.right);
 
@@ -11,53 +11,63 @@ const MAX_SIDE_CELLS = 2 ** 15 - 1;
  * *jump point* is a cell where that gives it a choice, and the cells between need no visit.
  */
 export class JumpTable {
+  /**
+   * At `cell * 4 + direction`, the moves to the next jump point; or if a wall comes first, the
+   * moves that fit, negated.
+   */
+  readonly lengths: Int16Array;
+  /** A bit for each way on from a cell that a path came up to; four bits higher, came down to. */
+  readonly columnWays: Uint8Array;
+  /** The jump points in columns: about one for each corner of a wall. */
+  readonly cornerCount: number;
   readonly #grid: Grid;
-  readonly #strides: readonly number[];
-  readonly #jumps: Int16Array;
 
   constructor(grid: Grid) {
     if (Math.max(grid.width, grid.height) > MAX_SIDE_CELLS) {
       throw new RangeError(`A side has over ${MAX_SIDE_CELLS} cells. Use AStar on this grid.`);
     }
     this.#grid = grid;
-    this.#strides = [-grid.width, 1, grid.width, -1];
-    this.#jumps = new Int16Array(grid.cellCount * 4);
+    this.lengths = new Int16Array(grid.cellCount * 4);
+    this.columnWays = new Uint8Array(grid.cellCount);
     // Columns first: a row's jump points are the cells from which a column has one.
-    for (const direction of [Direction.up, Direction.down, Direction.left, Direction.right]) {
-      this.#sweep(direction);
-    }
+    this.cornerCount =
+      this.#sweep(Direction.up, -grid.width) + this.#sweep(Direction.down, grid.width);
+    this.#sweep(Direction.left, -1);
+    this.#sweep(Direction.right, 1);
   }
 
-  /** The moves to the next jump point; or if a wall comes first, the moves that fit, negated. */
-  jump(cell: number, direction: number): number {
-    return this.#jumps[cell * 4 + direction] ?? 0;
-  }
-
-  /** A bit for each direction in which a path that came by `direction` may go on from `cell`. */
-  onward(cell: number, direction: number): number {
-    if (direction & 1) return 15 ^ (1 << opposite(direction));
+  /** Visits each cell after the neighbour that it jumps towards. Counts the jump points. */
+  #sweep(direction: number, stride: number): number {
+    const { lengths } = this;
     const grid = this.#grid;
-    const before = cell - (this.#strides[direction] ?? 0);
-    return (1 << direction) | (plainExits(grid, cell) & ~plainExits(grid, before) & SIDEWAYS);
-  }
-
-  /** Visits each cell after the neighbour that it jumps towards. */
-  #sweep(direction: number): void {
-    const grid = this.#grid;
-    const stride = this.#strides[direction] ?? 0;
+    let count = 0;
     for (let index = 0; index < grid.cellCount; index++) {
       const cell = stride < 0 ? index : grid.cellCount - 1 - index;
       if (((plainExits(grid, cell) >> direction) & 1) === 0) continue;
-      const beyond = this.jump(cell + stride, direction);
-      const passing = beyond > 0 ? beyond + 1 : beyond - 1;
-      this.#jumps[cell * 4 + direction] = this.#isJumpPoint(cell + stride, direction) ? 1 : passing;
+      const next = cell + stride;
+      const hasChoice =
+        direction & 1 ? this.#leadsOn(next) : this.#noteTurns(cell, next, direction);
+      const isJumpPoint = hasChoice || grid.exitBits(next) > 15;
+      const beyond = lengths[next * 4 + direction] ?? 0;
+      lengths[cell * 4 + direction] = isJumpPoint ? 1 : beyond + (beyond > 0 ? 1 : -1);
+      if (isJumpPoint) count++;
     }
+    return count;
   }
 
-  #isJumpPoint(cell: number, direction: number): boolean {
-    if (this.#grid.exitBits(cell) > 15) return true;
-    if ((direction & 1) === 0) return (this.onward(cell, direction) & SIDEWAYS) !== 0;
-    return this.jump(cell, Direction.up) > 0 || this.jump(cell, Direction.down) > 0;
+  #leadsOn(cell: number): boolean {
+    const { lengths } = this;
+    return (
+      (lengths[cell * 4 + Direction.up] ?? 0) > 0 || (lengths[cell * 4 + Direction.down] ?? 0) > 0
+    );
+  }
+
+  /** Returns whether a path along a column may turn at `cell`. */
+  #noteTurns(before: number, cell: number, direction: number): boolean {
+    const turns = plainExits(this.#grid, cell) & ~plainExits(this.#grid, before) & SIDEWAYS;
+    const ways = (turns | (1 << direction)) << (2 * direction);
+    this.columnWays[cell] = (this.columnWays[cell] ?? 0) | ways;
+    return turns !== 0;
   }
 }
 

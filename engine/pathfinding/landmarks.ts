@@ -1,9 +1,7 @@
+import { gap, larger } from './branchless.ts';
 import type { FlowField } from './flow-field.ts';
 import type { Grid } from './grid.ts';
 import type { Region } from './regions.ts';
-
-/** Eight 16-bit distances a cell are read from one cache line. */
-const LANDMARKS = 8;
 
 /** Distances stop here. That only weakens a bound, and never makes it wrong. */
 const FARTHEST = 0xffff;
@@ -17,33 +15,32 @@ const LEAST_CELLS = 32;
  */
 export class Landmarks {
   readonly #moves: Uint16Array;
-  readonly #goal = new Int32Array(LANDMARKS);
+  readonly #count: number;
+  #goalAt = 0;
 
-  constructor(grid: Grid, regions: readonly Region[], field: FlowField) {
-    this.#moves = new Uint16Array(grid.cellCount * LANDMARKS);
+  constructor(grid: Grid, regions: readonly Region[], field: FlowField, count: 4 | 12) {
+    this.#count = count;
+    this.#moves = new Uint16Array(grid.cellCount * count);
     const nearest = new Uint16Array(grid.cellCount).fill(FARTHEST);
     for (const { cell, cellCount } of regions) {
       if (cellCount < LEAST_CELLS) continue;
       let landmark = cell;
-      for (let slot = 0; slot < LANDMARKS; slot++) {
+      for (let slot = 0; slot < count; slot++) {
         landmark = this.#record(field.spread(landmark), slot, nearest);
       }
     }
   }
 
   aimAt(goal: number): void {
-    for (let slot = 0; slot < LANDMARKS; slot++) {
-      this.#goal[slot] = this.#moves[goal * LANDMARKS + slot] ?? 0;
-    }
+    this.#goalAt = goal * this.#count;
   }
 
-  /** A lower bound on the moves from `cell` to the goal, and no less than `known`. */
-  leastMoves(cell: number, known: number): number {
-    const [moves, goal] = [this.#moves, this.#goal];
-    let least = known;
-    for (let slot = 0; slot < LANDMARKS; slot++) {
-      const gap = (moves[cell * LANDMARKS + slot] ?? 0) - (goal[slot] ?? 0);
-      least = Math.max(least, Math.abs(gap));
+  /** A lower bound on the moves from `cell` to the goal. */
+  leastMoves(cell: number): number {
+    const at = cell * this.#count;
+    let least = 0;
+    for (let slot = 0; slot < this.#count; slot += 4) {
+      least = larger(least, boundOfFour(this.#moves, at + slot, this.#goalAt + slot));
     }
     return least;
   }
@@ -56,7 +53,7 @@ export class Landmarks {
       const cell = cells[index] ?? 0;
       const moves = Math.min(field.movesFrom(cell), FARTHEST);
       const nearestMoves = Math.min(nearest[cell] ?? 0, moves);
-      this.#moves[cell * LANDMARKS + slot] = moves;
+      this.#moves[cell * this.#count + slot] = moves;
       nearest[cell] = nearestMoves;
       if (nearestMoves <= mostMoves) continue;
       farthest = cell;
@@ -64,4 +61,17 @@ export class Landmarks {
     }
     return farthest;
   }
+}
+
+function boundOfFour(moves: Uint16Array, at: number, goalAt: number): number {
+  return larger(
+    larger(
+      gap(moves[at] ?? 0, moves[goalAt] ?? 0),
+      gap(moves[at + 1] ?? 0, moves[goalAt + 1] ?? 0),
+    ),
+    larger(
+      gap(moves[at + 2] ?? 0, moves[goalAt + 2] ?? 0),
+      gap(moves[at + 3] ?? 0, moves[goalAt + 3] ?? 0),
+    ),
+  );
 }

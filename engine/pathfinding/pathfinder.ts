@@ -1,3 +1,4 @@
+import { gap, larger } from './branchless.ts';
 import { BucketQueue } from './bucket-queue.ts';
 import { FlowField } from './flow-field.ts';
 import { Direction, type Grid } from './grid.ts';
@@ -5,15 +6,17 @@ import { JumpTable } from './jump-table.ts';
 import { Landmarks } from './landmarks.ts';
 import { Regions } from './regions.ts';
 
-// A cell's record is three numbers side by side, so that a visit touches one cache line.
-const RECORD = 3;
-const [MARKS, MOVES, PARENT] = [0, 1, 2];
+// A cell's record is two numbers side by side, so that a visit touches one cache line.
+const RECORD = 2;
+const MARKS = 0;
+const MOVES = 1;
 
-// Its marks: the search's stamp, the directions that were ever due from it, and those still due.
-const STAMP_SHIFT = 8;
-const EVER_SHIFT = 4;
+// Its marks are the search's stamp, above a bit for each direction that is still due from it.
 const ALL_WAYS = 15;
-const LAST_STAMP = 2 ** (31 - STAMP_SHIFT) - 1;
+const LAST_STAMP = 2 ** 29;
+
+/** With fewer corners than this for each cell, more landmarks only cost time. */
+const CLUTTERED_SHARE = 0.1;
 
 /**
  * Shortest paths by straight moves at equal cost, tunnels included: A* over jump points, guided by
@@ -26,24 +29,25 @@ export class Pathfinder {
   readonly #jumps: JumpTable;
   readonly #queue: BucketQueue;
   readonly #records: Int32Array;
+  readonly #parents: Int32Array;
   #stamp = 0;
-  #goalX = 0;
-  #goalY = 0;
 
   constructor(grid: Grid) {
     const field = new FlowField(grid);
     this.#grid = grid;
     this.#jumps = new JumpTable(grid);
     this.#regions = new Regions(grid, field);
-    this.#landmarks = new Landmarks(grid, this.#regions.all, field);
+    const isCluttered = this.#jumps.cornerCount > CLUTTERED_SHARE * grid.cellCount;
+    this.#landmarks = new Landmarks(grid, this.#regions.all, field, isCluttered ? 12 : 4);
     // A jump raises an estimate by at most twice its length.
     this.#queue = new BucketQueue(2 * Math.max(grid.width, grid.height));
     this.#records = new Int32Array(grid.cellCount * RECORD);
+    this.#parents = new Int32Array(grid.cellCount);
   }
 
   /** The moves in a shortest path, or `undefined` if there is none. */
   findLength(from: number, to: number): number | undefined {
-    return this.#search(to, from) ? this.#records[from * RECORD + MOVES] : undefined;
+    return this.#search(to, from) ? this.#movesOf(from) : undefined;
   }
 
   /** The directions of a shortest path, up to `maxMoves`: writing one out costs more than finding it. */
@@ -68,96 +72,89 @@ export class Pathfinder {
     return cells;
   }
 
-  /** Callers search from a path's far end, so that the parents lead forward from its start. */
+  /**
+   * Callers search from a path's far end, so that the parents lead forward from its start.
+   * It is one long function because the compiler then keeps the tables in registers.
+   */
   #search(source: number, goal: number): boolean {
     if (!this.#regions.areJoined(source, goal)) return false;
-    const { width } = this.#grid;
-    this.#begin(source, goal);
-    for (let cell = this.#queue.pop(); cell !== goal; cell = this.#queue.pop()) {
+    const { width, wraps } = this.#grid;
+    const { lengths, columnWays } = this.#jumps;
+    const records = this.#records;
+    const parents = this.#parents;
+    const landmarks = this.#landmarks;
+    const queue = this.#queue;
+    const stamp = this.#begin(source, goal);
+    const goalY = (goal / width) | 0;
+    const goalX = goal - goalY * width;
+
+    for (let cell = queue.pop(); cell !== goal; cell = queue.pop()) {
       if (cell < 0) return false;
-      const marks = this.#records[cell * RECORD + MARKS] ?? 0;
-      if ((marks & ALL_WAYS) === 0) continue;
-      this.#records[cell * RECORD + MARKS] = marks & ~ALL_WAYS;
+      const ways = (records[cell * RECORD + MARKS] ?? 0) & ALL_WAYS;
+      const movesHere = records[cell * RECORD + MOVES] ?? 0;
+      records[cell * RECORD + MARKS] = stamp;
       const y = (cell / width) | 0;
-      this.#expand(cell, cell - y * width, y, marks & ALL_WAYS);
+      const x = cell - y * width;
+      for (let left = ways; left !== 0; left &= left - 1) {
+        const direction = 31 - Math.clz32(left & -left);
+        let length = lengths[cell * 4 + direction] ?? 0;
+        if (length === 0) continue;
+        // A jump along a row also stops in the goal's column, and one along that at the goal.
+        const across = direction & 1 ? 2 - direction : 0;
+        const down = direction & 1 ? 0 : direction - 1;
+        const toGoal = ((goalX - x) * across + (x === goalX ? (goalY - y) * down : 0)) | 0;
+        if (toGoal > 0 && toGoal <= gap(length, 0)) length = toGoal;
+        if (length < 0) continue;
+
+        const nextX = (x + across * length) | 0;
+        const nextY = (y + down * length) | 0;
+        const next = (nextY * width + nextX) | 0;
+        const moves = (movesHere + length) | 0;
+        // An equal path is dropped. Where the first may not turn, the cell before it could.
+        const isSeen = (records[next * RECORD + MARKS] ?? 0) >= stamp;
+        if (isSeen && moves >= (records[next * RECORD + MOVES] ?? 0)) continue;
+        const onward =
+          direction & 1 ? ~(1 << (direction ^ 2)) : (columnWays[next] ?? 0) >> (2 * direction);
+        records[next * RECORD + MARKS] = stamp | (onward & ALL_WAYS);
+        records[next * RECORD + MOVES] = moves;
+        parents[next] = cell;
+        const unwalled = wraps ? 0 : gap(nextX, goalX) + gap(nextY, goalY);
+        queue.push(next, (moves + larger(unwalled, landmarks.leastMoves(next))) | 0);
+      }
+      if (wraps) this.#takeTunnels(cell, movesHere + 1);
     }
     return true;
   }
 
-  #begin(source: number, goal: number): void {
+  /** Returns the new search's stamp. */
+  #begin(source: number, goal: number): number {
     if (this.#stamp === LAST_STAMP) {
       this.#records.fill(0);
       this.#stamp = 0;
     }
-    const grid = this.#grid;
-    this.#stamp++;
-    this.#goalX = grid.x(goal);
-    this.#goalY = grid.y(goal);
+    this.#stamp += ALL_WAYS + 1;
     this.#landmarks.aimAt(goal);
-    this.#queue.restart(this.#leastMoves(source, grid.x(source), grid.y(source)));
-    this.#reach(source, source, 0, ALL_WAYS, grid.x(source), grid.y(source));
+    this.#openAllWays(source, source, 0);
+    const unwalled = this.#grid.wraps ? 0 : this.#grid.leastMoves(source, goal);
+    this.#queue.restart(source, Math.max(unwalled, this.#landmarks.leastMoves(source)));
+    return this.#stamp;
   }
 
-  #expand(cell: number, x: number, y: number, ways: number): void {
-    const exits = this.#grid.exitBits(cell);
-    for (let left = ways & exits; left !== 0; left &= left - 1) {
-      const direction = 31 - Math.clz32(left & -left);
-      if (direction & 1) this.#jumpAcross(cell, x, y, direction);
-      else this.#jumpAlong(cell, x, y, direction);
-    }
-    if (exits > ALL_WAYS) this.#takeTunnels(cell, exits >> 4);
-  }
-
-  /** Along a row. It also stops in the goal's column, from where the goal may be in sight. */
-  #jumpAcross(cell: number, x: number, y: number, direction: number): void {
-    const sign = 2 - direction;
-    const moves = shorten(this.#jumps.jump(cell, direction), (this.#goalX - x) * sign);
-    if (moves <= 0) return;
-    const next = cell + sign * moves;
-    const ways = this.#jumps.onward(next, direction);
-    this.#reach(next, cell, this.#movesOf(cell) + moves, ways, x + sign * moves, y);
-  }
-
-  /** Along a column. */
-  #jumpAlong(cell: number, x: number, y: number, direction: number): void {
-    const sign = direction - 1;
-    const toGoal = x === this.#goalX ? (this.#goalY - y) * sign : 0;
-    const moves = shorten(this.#jumps.jump(cell, direction), toGoal);
-    if (moves <= 0) return;
-    const next = cell + sign * moves * this.#grid.width;
-    const ways = this.#jumps.onward(next, direction);
-    this.#reach(next, cell, this.#movesOf(cell) + moves, ways, x, y + sign * moves);
-  }
-
-  /** Beyond a tunnel a path starts afresh, in any direction. */
-  #takeTunnels(cell: number, tunnels: number): void {
-    const grid = this.#grid;
-    for (let direction = 0; direction < 4; direction++) {
-      if (((tunnels >> direction) & 1) === 0) continue;
-      const next = grid.neighbor(cell, direction);
-      this.#reach(next, cell, this.#movesOf(cell) + 1, ALL_WAYS, grid.x(next), grid.y(next));
+  /** Beyond a tunnel a path starts afresh. */
+  #takeTunnels(cell: number, moves: number): void {
+    for (let left = this.#grid.exitBits(cell) >> 4; left !== 0; left &= left - 1) {
+      const next = this.#grid.neighbor(cell, 31 - Math.clz32(left & -left));
+      const isSeen = (this.#records[next * RECORD + MARKS] ?? 0) >= this.#stamp;
+      if (isSeen && moves >= this.#movesOf(next)) continue;
+      this.#openAllWays(next, cell, moves);
+      this.#queue.push(next, moves + this.#landmarks.leastMoves(next));
     }
   }
 
-  /** A second path that is just as short may allow other ways on, so those become due as well. */
-  #reach(cell: number, parent: number, moves: number, ways: number, x: number, y: number): void {
-    const [records, at] = [this.#records, cell * RECORD];
-    const marks = records[at + MARKS] ?? 0;
-    if (marks >> STAMP_SHIFT !== this.#stamp || moves < (records[at + MOVES] ?? 0)) {
-      records[at + MARKS] = (this.#stamp << STAMP_SHIFT) | (ways << EVER_SHIFT) | ways;
-      records[at + MOVES] = moves;
-      records[at + PARENT] = parent;
-    } else {
-      const fresh = moves === records[at + MOVES] ? ways & ~(marks >> EVER_SHIFT) : 0;
-      if (fresh === 0) return;
-      records[at + MARKS] = marks | (fresh << EVER_SHIFT) | fresh;
-    }
-    this.#queue.push(cell, moves + this.#leastMoves(cell, x, y));
-  }
-
-  #leastMoves(cell: number, x: number, y: number): number {
-    const unwalled = Math.abs(x - this.#goalX) + Math.abs(y - this.#goalY);
-    return this.#landmarks.leastMoves(cell, this.#grid.wraps ? 0 : unwalled);
+  #openAllWays(cell: number, parent: number, moves: number): void {
+    this.#records[cell * RECORD + MARKS] = this.#stamp | ALL_WAYS;
+    this.#records[cell * RECORD + MOVES] = moves;
+    this.#parents[cell] = parent;
   }
 
   #movesOf(cell: number): number {
@@ -165,7 +162,7 @@ export class Pathfinder {
   }
 
   #parentOf(cell: number): number {
-    return this.#records[cell * RECORD + PARENT] ?? 0;
+    return this.#parents[cell] ?? 0;
   }
 
   #directionBetween(from: number, to: number, moves: number): number {
@@ -177,9 +174,4 @@ export class Pathfinder {
     if (Math.abs(to - from) < grid.width) return to > from ? Direction.right : Direction.left;
     return to > from ? Direction.down : Direction.up;
   }
-}
-
-/** Stops a jump at `moves`, if that lies on its way. Not above 0 if it leads nowhere. */
-function shorten(jump: number, moves: number): number {
-  return moves > 0 && moves <= Math.abs(jump) ? moves : jump;
 }

@@ -9,7 +9,8 @@ import { coursesIn, generatedCourses, gridOf, type Course, type Query } from './
 import { l1PathFinder, pathFindingJs, type Peer } from './path-peers.ts';
 import { median } from './statistics.ts';
 
-const ROUNDS = 5;
+const ROUNDS = 7;
+const LEAST_LAP_MS = 50;
 const SMALL_CELLS = 64 * 64;
 
 /** PathFinding.js gets the first few queries only, or the benchmark would take many minutes. */
@@ -100,13 +101,14 @@ function timed<Result>(work: () => Result): [Result, number] {
   return [work(), performance.now() - startMs];
 }
 
-/** Microseconds a query. */
+/** Microseconds a query. The sample is repeated until a lap is long enough to time. */
 function lap(find: Find, queries: readonly Query[]): number {
-  const [isFound, elapsedMs] = timed(() =>
-    queries.every(({ from, to }) => find(from, to)?.length !== undefined),
-  );
-  if (!isFound) throw new Error('A path was not found.');
-  return (elapsedMs * 1000) / queries.length;
+  const startMs = performance.now();
+  let count = 0;
+  while (performance.now() < startMs + LEAST_LAP_MS) {
+    for (const { from, to } of queries) if (find(from, to)) count++;
+  }
+  return ((performance.now() - startMs) * 1000) / count;
 }
 
 function slowLap(grid: Grid, finder: Pathfinder, queries: readonly Query[]): number {

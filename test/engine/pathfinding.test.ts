@@ -147,7 +147,7 @@ describe('on any grid, with and without tunnels, as a plain Dijkstra does', () =
 it('"no path" is answered without a search', () => {
   const grid = gridOf(['....#.', '....#.', '....#.']);
   const finders = [new AStar(grid), new Pathfinder(grid)];
-  const looks = [vi.spyOn(grid, 'neighbor'), vi.spyOn(grid, 'exitBits')];
+  const looks = [vi.spyOn(grid, 'neighbor'), vi.spyOn(grid, 'leastMoves')];
   const ask = (to: number) => finders.map((finder) => finder.findPath(0, to));
   expect([5, 4, -1, 99].flatMap(ask)).toEqual(Array.from({ length: 8 }));
   expect(looks.map(({ mock }) => mock.calls.length)).toEqual([0, 0]);
@@ -184,4 +184,15 @@ describe('AStar', () => {
 it('a tunnel is open only on a map that wraps', () => {
   expect(gridOf(['.#.'], true).neighbor(0, Direction.left)).toBe(2);
   expect(gridOf(['.#.']).neighbor(0, Direction.left)).toBe(NO_CELL);
+});
+
+it('each direction steps the way that its name says', () => {
+  for (const [name, direction] of Object.entries(Direction)) {
+    const towards = (less: RegExp, more: RegExp) =>
+      Number(more.test(name)) - Number(less.test(name));
+    expect([stepX(direction), stepY(direction)]).toEqual([
+      towards(/left/i, /right/i),
+      towards(/up/, /down/),
+    ]);
+  }
 });
