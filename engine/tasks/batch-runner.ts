@@ -10,13 +10,18 @@ import { checkHardwareMs } from './hardware-check.ts';
 
 const TRACE_LENGTH = 4000;
 
+interface Prepared {
+  readonly runners: Readonly<Record<string, TaskRunner>>;
+  readonly prepareMs: number;
+}
+
 /** Runs tasks. Slaves and masters use the same one, so an answer never depends on where it ran. */
 export class BatchRunner {
   readonly checkMicroseconds: number;
   readonly #builds: readonly GameBuild[];
   readonly #clock: Clock;
   /** By game and map, which the bundle bounds. */
-  readonly #prepared = new Map<string, Readonly<Record<string, TaskRunner>>>();
+  readonly #prepared = new Map<string, Prepared>();
   #isFirst = true;
 
   constructor(builds: readonly GameBuild[], clock: Clock) {
@@ -35,6 +40,10 @@ export class BatchRunner {
     return { outcomes, microseconds: this.#microsecondsSince(startMs), checkMicroseconds, isFirst };
   }
 
+  isPrepared({ game, map }: Pick<Group, 'game' | 'map'>): boolean {
+    return this.#prepared.has(`${game}/${map}`);
+  }
+
   #outcomeOf(group: Group, endMs: number): Outcome {
     const build = this.#builds.find(({ rules }) => rules.id === group.game);
     if (build?.codeHash !== group.codeHash) return { kind: 'otherCode', value: {} };
@@ -47,7 +56,8 @@ export class BatchRunner {
 
   #answer(build: GameBuild, group: Group, endMs: number): Outcome {
     const { map, kind, seed, briefing: encoded, tasks } = group;
-    const runner = this.#runnersOf(build, map)[kind];
+    const { runners, prepareMs } = this.#prepare(build, map);
+    const runner = runners[kind];
     const definition = build.rules.tasks?.[kind];
     if (runner === undefined || definition === undefined) {
       throw new Error(
@@ -64,14 +74,22 @@ export class BatchRunner {
       const context = { key, briefing, random: new Random(mix(seed, key)) };
       answers.push(schemas.encodeAnswer(runner.run(decode(definition.input, input), context)));
     }
-    return { kind: 'answered', value: { answers, microseconds: this.#microsecondsSince(startMs) } };
+    return {
+      kind: 'answered',
+      value: { answers, microseconds: this.#microsecondsSince(startMs), prepareMs },
+    };
   }
 
-  #runnersOf(build: GameBuild, map: string): Readonly<Record<string, TaskRunner>> {
+  #prepare(build: GameBuild, map: string): Prepared {
     const name = `${build.rules.id}/${map}`;
-    const runners = this.#prepared.get(name) ?? build.ai?.prepare(worldOf(build, map)) ?? {};
-    this.#prepared.set(name, runners);
-    return runners;
+    const known = this.#prepared.get(name);
+    if (known !== undefined) return known;
+    const world = worldOf(build, map);
+    const startMs = this.#clock.now();
+    const runners = build.ai?.prepare(world) ?? {};
+    const prepared = { runners, prepareMs: Math.max(0, Math.round(this.#clock.now() - startMs)) };
+    this.#prepared.set(name, prepared);
+    return prepared;
   }
 
   #microsecondsSince(startMs: number): number {

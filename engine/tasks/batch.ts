@@ -19,7 +19,12 @@ const groupSchema = t.struct({
 export const batchSchema = t.list(groupSchema);
 
 const outcomeSchema = t.union({
-  answered: t.struct({ answers: t.list(BLOB), microseconds: MICROSECONDS }),
+  answered: t.struct({
+    answers: t.list(BLOB),
+    microseconds: MICROSECONDS,
+    /** What the game's AI took to prepare for this map, whenever that was. */
+    prepareMs: t.int({ min: 0 }),
+  }),
   /** The game's own code threw; the text is its stack. */
   threw: t.string({ maxLength: 4000 }),
   /** The slave is of another deploy, so its answers would not be this game's. */

@@ -66,7 +66,17 @@ export class Estimates {
   readonly slaveSpeed = new RecentMedian(1);
   /** By room as well as kind: the same task is dearer on a larger map. */
   readonly #costs = new WeakMap<TaskSource, Map<string, RecentCost>>();
+  readonly #prepareMs = new WeakMap<TaskSource, number>();
   #recentWork: Work[] = [];
+
+  /** What a room's AI took to prepare on a slave. 0 until one has answered. */
+  prepareMs(source: TaskSource): number {
+    return this.#prepareMs.get(source) ?? 0;
+  }
+
+  learnPrepareMs(source: TaskSource, prepareMs: number): void {
+    this.#prepareMs.set(source, prepareMs);
+  }
 
   costMs({ source, ask }: Job): number {
     return this.#costs.get(source)?.get(ask.kind)?.meanMs ?? FIRST_COST_MS;

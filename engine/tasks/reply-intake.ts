@@ -30,7 +30,8 @@ export class ReplyIntake {
         job.source.note?.('otherCode', run.length);
       }
       if (outcome?.kind !== 'answered') continue;
-      const { answers, microseconds } = outcome.value;
+      const { answers, microseconds, prepareMs } = outcome.value;
+      this.#estimates.learnPrepareMs(job.source, prepareMs);
       const count = handOut(run, answers);
       this.#setup.metrics.count(place, count);
       job.source.note?.(place === 'TasksOnSlaves' ? 'onSlaves' : 'onMaster', count);

@@ -1,7 +1,7 @@
 import type { Group } from './batch.ts';
 import type { Estimates } from './estimates.ts';
 import { InvokeBudget } from './invoke-budget.ts';
-import { groupOfRun, runsOf, type Job } from './job.ts';
+import { groupOfRun, runsOf, type Job, type TaskSource } from './job.ts';
 import type { ReplyIntake } from './reply-intake.ts';
 import type { InvokeSlave, TaskManagerSetup } from './setup.ts';
 
@@ -36,8 +36,12 @@ export class SlavePool {
   }
 
   /** Sends a group that no job waits for, if the budget allows. */
-  async warmUp(group: Group): Promise<void> {
-    if (this.budget.available(this.#setup.clock.now()) > 0) await this.#invoke([group], 1);
+  async warmUp(source: TaskSource, group: Group): Promise<void> {
+    if (this.budget.available(this.#setup.clock.now()) === 0) return;
+    const reply = await this.#invoke([group], 1);
+    const outcome = typeof reply === 'string' ? undefined : reply.outcomes[0];
+    if (outcome?.kind === 'answered')
+      this.#estimates.learnPrepareMs(source, outcome.value.prepareMs);
   }
 
   /** Gives back the jobs of failed and overdue batches. A straggler's answer is still taken. */

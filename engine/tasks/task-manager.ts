@@ -36,6 +36,8 @@ export class TaskManager {
   readonly #estimates = new Estimates();
   readonly #intake: ReplyIntake;
   readonly #slaves: SlavePool;
+  /** Since when a room's first slave has been preparing. */
+  readonly #warmingSinceMs = new Map<TaskSource, number>();
   #waiting: Job[] = [];
   #previousSlaves = 0;
 
@@ -57,8 +59,9 @@ export class TaskManager {
 
   /** Call once a frame, after every room has submitted. Resolves when these batches are back. */
   dispatch(): Promise<unknown> {
-    const jobs = [...this.#slaves.recall(), ...this.#waiting].filter(isWanted);
-    this.#waiting = [];
+    const wanted = [...this.#slaves.recall(), ...this.#waiting].filter(isWanted);
+    const jobs = wanted.filter(({ source }) => !this.#isWarming(source));
+    this.#waiting = wanted.filter(({ source }) => this.#isWarming(source));
     if (jobs.length === 0) return Promise.resolve();
     const load = this.#measure(jobs, this.#estimates.workMs(jobs));
     const slaves = this.#decide(load);
@@ -73,7 +76,15 @@ export class TaskManager {
     const heavy = { atMs: this.#setup.clock.now(), taskCount: 1, workMs: source.frameMs };
     if (this.#policy(this.#loadOf(heavy, heavy, source.frameMs)) === 0) return;
     const ask = { kind, frame: 0, briefing: new Uint8Array(), tasks: new Map() };
-    await this.#slaves.warmUp(groupOf(source, ask, []));
+    this.#warmingSinceMs.set(source, heavy.atMs);
+    await this.#slaves.warmUp(source, groupOf(source, ask, []));
+    this.#warmingSinceMs.delete(source);
+  }
+
+  /** While a slave is slow to start, more batches would only start more such slaves. */
+  #isWarming(source: TaskSource): boolean {
+    const sinceMs = this.#warmingSinceMs.get(source) ?? Infinity;
+    return this.#setup.clock.now() >= sinceMs + source.frameMs;
   }
 
   #measure(jobs: readonly Job[], workMs: number): Load {
@@ -133,12 +144,19 @@ export class TaskManager {
     let spareMs = budgetMs;
     for (const job of jobs) {
       const costMs = this.#estimates.costMs(job);
-      if (costMs > spareMs) continue;
+      if (costMs > spareMs || !this.#canPrepare(job.source)) continue;
       fitting.push(job);
       spareMs -= costMs;
     }
     if (fitting.length > 0) this.#runHere(fitting, budgetMs);
     for (const job of jobs) if (isWanted(job)) this.#waiting.push(job);
+  }
+
+  /** A rescue must not stall the loop for as long as a large map's tables take to make. */
+  #canPrepare(source: TaskSource): boolean {
+    return (
+      this.#setup.runner.isPrepared(source) || this.#estimates.prepareMs(source) < source.frameMs
+    );
   }
 
   /** Starts no task after `limitMs`. Returns the time that the tasks took. */

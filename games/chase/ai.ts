@@ -1,33 +1,49 @@
 import { defineAi } from 'ghostloop';
-import { AStar, opposite } from 'ghostloop/pathfinding';
 import { Arena } from './ai/arena.ts';
 import { cutOff } from './ai/hunting.ts';
 import { targetOf } from './ai/personalities.ts';
+import { Ways } from './ai/ways.ts';
 import rules from './rules.ts';
 import { tipOf } from './rules/ghosts.ts';
 import { packMoves } from './rules/moves.ts';
-import type { Briefing, Plan, Question } from './rules/planning.ts';
+import type { Briefing, Plan, Question, Squad } from './rules/planning.ts';
+
+type Answer = { name: 'plan'; args: Plan }[];
 
 export default defineAi(rules, (maze) => {
-  const aStar = new AStar(maze.haunt);
+  const ways = new Ways(maze.haunt, maze.starts[0] ?? 0);
   const arena = new Arena(maze.floor);
 
   function pathFor(ghost: number, question: Question, briefing: Briefing): number[] {
     const { cell: from, heading } = question;
     const to = targetOf(maze, ghost, question, briefing);
-    // A ghost turns back only where there is no other way.
-    const onward = aStar.findPath(from, to, { notFirst: opposite(heading) });
-    return onward ?? aStar.findPath(from, to) ?? [];
+    return ways.onward(from, heading, to) ?? ways.shortest(from, to);
   }
 
   /** The path after `move` is only for when the next answer is late. */
   function pathBy(move: number, ghost: number, question: Question, briefing: Briefing): number[] {
     const cell = maze.haunt.neighbor(question.cell, move);
     const to = targetOf(maze, ghost, { ...question, cell }, briefing);
-    return [move, ...(aStar.findPath(cell, to, { notFirst: opposite(move) }) ?? [])];
+    return [move, ...(ways.onward(cell, move, to) ?? [])];
+  }
+
+  function march(squad: Squad, briefing: Briefing): Answer {
+    const byTarget = new Map<number, Squad>();
+    for (const member of squad) {
+      const to = targetOf(maze, member.id, member.question, briefing, true);
+      byTarget.set(to, [...(byTarget.get(to) ?? []), member]);
+    }
+    return [...byTarget].flatMap(([to, members]) => {
+      const paths = ways.converging(
+        members.map(({ question }) => question.cell),
+        to,
+      );
+      return members.flatMap(({ id, question }, index) => answer(id, question, paths[index] ?? []));
+    });
   }
 
   return {
+    march: { run: (squad, { briefing }) => march(squad, briefing) },
     route: {
       run: (question, { key: ghost, briefing }) =>
         answer(ghost, question, pathFor(ghost, question, briefing)),
@@ -43,10 +59,6 @@ export default defineAi(rules, (maze) => {
   };
 });
 
-function answer(
-  ghost: number,
-  { cell: from, mood }: Question,
-  path: readonly number[],
-): { name: 'plan'; args: Plan }[] {
+function answer(ghost: number, { cell: from, mood }: Question, path: readonly number[]): Answer {
   return [{ name: 'plan', args: { ghost, from, mood, route: packMoves(path) } }];
 }

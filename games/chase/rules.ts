@@ -7,10 +7,12 @@ import {
   brief,
   briefingSchema,
   huntsDue,
+  marchesDue,
   planSchema,
   questionSchema,
   routeLeft,
   routesDue,
+  squadSchema,
 } from './rules/planning.ts';
 import { judge, newLevel } from './rules/referee.ts';
 import { newRunner } from './rules/runners.ts';
@@ -59,6 +61,7 @@ export default defineGame({
   tasks: {
     route: { input: questionSchema, due: routesDue },
     hunt: { input: hunterSchema, due: huntsDue },
+    march: { input: squadSchema, due: marchesDue },
   },
   briefing: { schema: briefingSchema, of: brief },
 

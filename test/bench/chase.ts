@@ -4,7 +4,7 @@ import ai from '../../games/chase/ai.ts';
 import rules from '../../games/chase/rules.ts';
 import { tipOf } from '../../games/chase/rules/ghosts.ts';
 import { hunterOf, hunterSchema } from '../../games/chase/rules/pack.ts';
-import { questionSchema } from '../../games/chase/rules/planning.ts';
+import { questionSchema, squadSchema } from '../../games/chase/rules/planning.ts';
 import type { ChaseRoom } from '../../games/chase/rules/state.ts';
 import { compileMaps } from '../../infra/maps/game-maps.ts';
 import { anyGame } from './any-game.ts';
@@ -46,6 +46,7 @@ function huntsDue(room: ChaseRoom) {
  */
 export function restlessChase(codeHash: string): GameBuild {
   const tasks = {
+    march: { input: squadSchema, due: () => [] },
     route: { input: questionSchema, delayFrames: 1, due: routesDue },
     hunt: { input: hunterSchema, delayFrames: 1, due: huntsDue },
   };

@@ -55,7 +55,7 @@ describe('the chase on the whole stack', () => {
       seconds: 4,
     });
     expect(report.commands).toMatchObject(intact);
-    expect(report.tasks?.onSlaves).toBeGreaterThan(200);
+    expect(report.tasks?.onSlaves).toBeGreaterThan(10);
     expect(report.widestFanOut).toBe(2);
   });
 });

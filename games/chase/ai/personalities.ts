@@ -35,6 +35,7 @@ export function targetOf(
   id: number,
   { cell, mood }: Question,
   briefing: Briefing,
+  isInCrowd = false,
 ): number {
   if (mood === 'eaten') return homeOf(maze, id);
   const corner = maze.corners[id % maze.corners.length] ?? cell;
@@ -46,8 +47,8 @@ export function targetOf(
     return leastBy(maze.corners, danger) ?? corner;
   }
   if (briefing.isScattering) return corner;
-  // A hunter that is too far off to search only has to get near.
-  if (briefing.pack !== undefined) return prey.cell;
+  // A ghost in a crowd, or a hunter that is too far off to search, only has to get near.
+  if (isInCrowd || briefing.pack !== undefined) return prey.cell;
   return (PERSONALITIES[id % PERSONALITIES.length] ?? chaser)(maze, prey, cell, corner);
 }
 

@@ -1,43 +1,37 @@
 import { t, type Infer } from 'ghostloop';
 import { opposite } from 'ghostloop/pathfinding';
-import { progressOf, speedOf, tipOf } from './ghosts.ts';
+import { askersIn, isScattering } from './askers.ts';
+import { tipOf } from './ghosts.ts';
 import type { Maze } from './maze.ts';
-import { countOf, moveAt, NO_MOVES, withoutFirst, type Moves } from './moves.ts';
+import { moveAt, NO_MOVES, withoutFirst, type Moves } from './moves.ts';
 import { hunterOf, packOf, packSchema, type Hunter } from './pack.ts';
 import { isInPlay } from './runners.ts';
 import {
   cellSchema,
   directionSchema,
-  FRAME_RATE,
   ghostIdSchema,
   moodSchema,
   routeSchema,
   type ChaseRoom,
   type Ghost,
-  type State,
 } from './state.ts';
 
-/** Within this many moves of a runner a ghost thinks at every fork; farther off, now and then. */
-const ALERT_MOVES = 16;
+/** Larger squads are split, so that several slaves can share the work. */
+const SQUAD_SIZE = 64;
 
-/** However many hunters there are, only so many search on one frame: the nearest. */
-export const MAX_SEARCHES = 8;
-
-/** A route this short is replaced early, so that a late answer finds some of it left. */
-const SHORT_ROUTE = 3;
-
-/** The ghosts leave a house one by one, all within this time. */
-const RELEASE_FRAMES = 8 * FRAME_RATE;
-
-/** The ghosts scatter to their corners for the last part of each wave, so nobody is camped on. */
-const WAVE_FRAMES = 25 * FRAME_RATE;
-const SCATTER_FRAMES = 5 * FRAME_RATE;
+/** A squad's key is not used again until any answer to it is stale. */
+const KEY_FRAMES = 32;
 
 /** A ghost's question: which way on from the end of its fixed moves? The task's key is its id. */
 export const questionSchema = t.struct({
   cell: cellSchema,
   heading: directionSchema,
   mood: moodSchema,
+});
+
+/** Ghosts of a crowd that are nearest to the same runner, and so mostly share a target. */
+export const squadSchema = t.list(t.struct({ id: ghostIdSchema, question: questionSchema }), {
+  maxLength: SQUAD_SIZE,
 });
 
 export const briefingSchema = t.struct({
@@ -56,15 +50,9 @@ export const planSchema = t.struct({
 });
 
 export type Question = Infer<typeof questionSchema>;
+export type Squad = Infer<typeof squadSchema>;
 export type Briefing = Infer<typeof briefingSchema>;
 export type Plan = Infer<typeof planSchema>;
-
-interface Asker {
-  readonly id: number;
-  readonly ghost: Ghost;
-  readonly question: Question;
-  readonly runnerMoves: number;
-}
 
 export function brief({ state, world, options }: ChaseRoom): Briefing {
   const prey = [...state.runners.values()].filter(isInPlay);
@@ -76,18 +64,22 @@ export function brief({ state, world, options }: ChaseRoom): Briefing {
 }
 
 export function routesDue(room: ChaseRoom): { key: number; input: Question }[] {
-  const askers = askersIn(room);
-  const searchers = isHuntOn(room) ? searchersAmong(askers, room.world) : [];
-  return askers
-    .filter((asker) => !searchers.includes(asker))
-    .map(({ id, question }) => ({ key: id, input: question }));
+  return askersIn(room).loners.map(({ id, question }) => ({ key: id, input: question }));
 }
 
 export function huntsDue(room: ChaseRoom): { key: number; input: Hunter }[] {
-  if (!isHuntOn(room)) return [];
-  return searchersAmong(askersIn(room), room.world).map(({ id, ghost }) => ({
+  if (room.options.brain !== 'hunter') return [];
+  return askersIn(room).searchers.map(({ id, ghost }) => ({
     key: id,
     input: hunterOf(room.state, id, ghost),
+  }));
+}
+
+export function marchesDue(room: ChaseRoom): { key: number; input: Squad }[] {
+  const { crowd } = askersIn(room);
+  return Array.from({ length: Math.ceil(crowd.length / SQUAD_SIZE) }, (_, index) => ({
+    key: index * KEY_FRAMES + (room.frame % KEY_FRAMES),
+    input: crowd.slice(index * SQUAD_SIZE, (index + 1) * SQUAD_SIZE),
   }));
 }
 
@@ -111,60 +103,4 @@ export function routeLeft(
   // A ghost that has reached the plan's path from the far side must not be turned back by it.
   const isHeadOn = left !== route && left !== NO_MOVES && moveAt(left, 0) === opposite(tip.heading);
   return cell === tip.cell && !isHeadOn ? left : undefined;
-}
-
-/**
- * A ghost asks just as it enters a cell. Its fixed moves then stand still for three frames or more,
- * so an answer that is on time starts exactly where they end.
- */
-function askersIn({ state, world }: ChaseRoom): Asker[] {
-  if (state.readyFrames > 0) return [];
-  const speed = speedOf(state);
-  const released = releasedCount(state, world);
-  const askers: Asker[] = [];
-  for (const [id, ghost] of state.ghosts) {
-    if (id >= released || progressOf(state, id) >= speed) continue;
-    const tip = tipOf(world, ghost);
-    if (!isFork(world, tip.cell)) continue;
-    const runnerMoves = movesToRunner(state, world, tip.cell);
-    const isAlert = ghost.mood !== 'eaten' && runnerMoves <= ALERT_MOVES;
-    if (!isAlert && countOf(ghost.route) > SHORT_ROUTE) continue;
-    askers.push({ id, ghost, question: { ...tip, mood: ghost.mood }, runnerMoves });
-  }
-  return askers;
-}
-
-function searchersAmong(askers: readonly Asker[], { floor }: Maze): Asker[] {
-  return askers
-    .filter(
-      ({ question, runnerMoves }) =>
-        runnerMoves <= ALERT_MOVES && question.mood === 'hunting' && floor.isOpen(question.cell),
-    )
-    .sort((first, second) => first.runnerMoves - second.runnerMoves)
-    .slice(0, MAX_SEARCHES);
-}
-
-function isHuntOn({ state, options }: ChaseRoom): boolean {
-  return options.brain === 'hunter' && !isScattering(state);
-}
-
-function isScattering({ levelFrames }: State): boolean {
-  return levelFrames % WAVE_FRAMES >= WAVE_FRAMES - SCATTER_FRAMES;
-}
-
-function releasedCount({ ghosts, levelFrames }: State, { hasHouse }: Maze): number {
-  return hasHouse ? 1 + (ghosts.size * levelFrames) / RELEASE_FRAMES : ghosts.size;
-}
-
-/** Ghosts do not turn back, so in a corridor there is nothing to decide. */
-function isFork({ haunt, floor }: Maze, cell: number): boolean {
-  return haunt.exits(cell).length > 2 || !floor.isOpen(cell);
-}
-
-function movesToRunner({ runners }: State, { haunt }: Maze, cell: number): number {
-  let least = Infinity;
-  for (const runner of runners.values()) {
-    if (isInPlay(runner)) least = Math.min(least, haunt.leastMoves(cell, runner.cell));
-  }
-  return least;
 }

@@ -8,6 +8,8 @@ export interface Chores {
   costMs(): number;
   /** Asks for the same keys on every frame, so that none is asked while its answer is awaited. */
   hasFixedKeys?: boolean;
+  /** What the AI takes to prepare. */
+  prepareMs?: number;
   /** Counts the answers that the room has applied. */
   applied?: number;
 }
@@ -43,14 +45,14 @@ export function choresBuild(
     },
     step() {},
   });
-  const ai = defineAi(rules, () => ({
-    chore: {
-      run() {
-        spend(chores.costMs());
-        return [{ name: 'done' as const, args: {} }];
-      },
-    },
-  }));
+  const run = () => {
+    spend(chores.costMs());
+    return [{ name: 'done' as const, args: {} }];
+  };
+  const ai = defineAi(rules, () => {
+    spend(chores.prepareMs ?? 0);
+    return { chore: { run } };
+  });
   return { rules, ai, maps: {}, defaultMap: '', codeHash: 'this-deploy' };
 }
 

@@ -187,3 +187,29 @@ describe("a game's own faults", () => {
     expect(room.failures).toEqual([]);
   });
 });
+
+test('while the first slave prepares, no more cold ones are started', async () => {
+  const rig = new Rig();
+  rig.slaves.roundTripMs = () => 1000;
+  void rig.manager.warmUp(rig.addChores(chores(4, 1)), 'chore');
+  expect(invokesOf(await rig.play(900))).toHaveLength(1);
+  rig.slaves.roundTripMs = () => 10;
+  await rig.play(1000);
+  expect(lateTasksOf(await rig.play(500))).toBe(0);
+});
+
+test.each([
+  { prepareMs: 20, isRescued: true },
+  { prepareMs: 400, isRescued: false },
+])(
+  'a rescue that needs $prepareMs ms to prepare happens: $isRescued',
+  async ({ prepareMs, isRescued }) => {
+    const rig = new Rig();
+    rig.addChores({ ...chores(1, 1), prepareMs });
+    await rig.play(1000);
+    rig.slaves.fault = () => 'failed';
+    const frames = await rig.play(1000);
+    expect((rig.counts.TasksOnMaster ?? 0) > 0).toBe(isRescued);
+    expect(longestMasterMs(frames)).toBeLessThan(FRAME_MS);
+  },
+);

@@ -4,14 +4,9 @@ import { encode } from '../../../engine/schema/codec.ts';
 import { Arena } from '../../../games/chase/ai/arena.ts';
 import { cutOff } from '../../../games/chase/ai/hunting.ts';
 import rules from '../../../games/chase/rules.ts';
+import { MAX_LONERS, MAX_SEARCHES } from '../../../games/chase/rules/askers.ts';
 import { packOf } from '../../../games/chase/rules/pack.ts';
-import {
-  brief,
-  briefingSchema,
-  huntsDue,
-  MAX_SEARCHES,
-  routesDue,
-} from '../../../games/chase/rules/planning.ts';
+import { brief, briefingSchema, huntsDue, routesDue } from '../../../games/chase/rules/planning.ts';
 import type { ChaseRoom, Options } from '../../../games/chase/rules/state.ts';
 import { framesToCatch } from '../../bench/hunters-match.ts';
 import { field, present, start, wander, type Chase } from './support.ts';
@@ -35,10 +30,9 @@ test('among 4,096 hunters only a few search, the rest take routes, and the brief
   const room = start({ map: field(40), ghosts: 4096, players: 4, isAnswered: false });
   room.advance();
   const [hunters, classic] = [asRoom(room, 'hunter'), asRoom(room, 'classic')];
-  const keys = (due: { key: number }[]) =>
-    due.map(({ key }) => key).sort((first, second) => first - second);
   expect(huntsDue(hunters)).toHaveLength(MAX_SEARCHES);
-  expect(keys([...huntsDue(hunters), ...routesDue(hunters)])).toEqual(keys(routesDue(classic)));
+  const keys = [...huntsDue(hunters), ...routesDue(hunters)].map(({ key }) => key);
+  expect(new Set(keys).size).toBe(MAX_SEARCHES + MAX_LONERS);
   expect(encode(briefingSchema, brief(hunters)).length).toBeLessThan(200 + room.state.eaten.length);
   expect([huntsDue(classic), brief(classic).pack]).toEqual([[], undefined]);
 });
