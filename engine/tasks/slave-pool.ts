@@ -18,12 +18,20 @@ export class SlavePool {
   readonly #intake: ReplyIntake;
   readonly #flights = new Set<Flight>();
   #unanswered: Job[] = [];
+  #inFlight = 0;
+  /** The most Invokes that have been under way at once and come back: so many slaves are warm. */
+  #warmCount = 0;
 
   constructor(setup: TaskManagerSetup, estimates: Estimates, intake: ReplyIntake) {
     this.#setup = setup;
     this.#estimates = estimates;
     this.#intake = intake;
     this.budget = new InvokeBudget(setup.allowance);
+  }
+
+  /** How many more Invokes can be sent now with at most one slave starting cold. */
+  get warmWidth(): number {
+    return Math.max(0, this.#warmCount + 1 - this.#inFlight);
   }
 
   /** One Invoke for each batch. Resolves when all are back. */
@@ -83,13 +91,16 @@ export class SlavePool {
     const { invoke, runner, clock, metrics } = this.#setup;
     const startMs = clock.now();
     this.budget.start();
+    const depth = ++this.#inFlight;
     const reply = await invoke(batch);
+    this.#inFlight--;
     this.budget.finish();
     if (reply === 'throttled') {
       metrics.count('Throttles', 1);
       this.budget.narrow(width, clock.now());
     }
     if (typeof reply === 'string') return reply;
+    this.#warmCount = Math.max(this.#warmCount, depth);
     const roundTripMs = Math.max(0, clock.now() - startMs - reply.microseconds / 1000);
     metrics.sample('InvokeRoundTrip', roundTripMs);
     if (reply.isFirst) metrics.count('ColdStarts', 1);

@@ -113,7 +113,10 @@ export class TaskManager {
 
   #fanOut(jobs: readonly Job[], slaves: number, frameMs: number): Promise<void> {
     const { clock, metrics } = this.#setup;
-    const width = Math.min(slaves, this.budget.available(clock.now()));
+    // Where a cold slave takes frames to prepare, starting several at once only delays them all.
+    const isDear = jobs.some(({ source }) => this.#isDearToPrepare(source));
+    const warmWidth = isDear ? this.#slaves.warmWidth : Infinity;
+    const width = Math.min(slaves, warmWidth, this.budget.available(clock.now()));
     const isSendable = (job: Job): boolean => width > 0 && job.setbacks < MAX_SETBACKS;
     const batches = deal(jobs.filter(isSendable), width, (job) => this.#estimates.costMs(job));
     const replies = this.#slaves.send(batches, frameMs);
@@ -144,7 +147,9 @@ export class TaskManager {
     let spareMs = budgetMs;
     for (const job of jobs) {
       const costMs = this.#estimates.costMs(job);
-      if (costMs > spareMs || !this.#canPrepare(job.source)) continue;
+      const wouldStall =
+        this.#isDearToPrepare(job.source) && !this.#setup.runner.isPrepared(job.source);
+      if (costMs > spareMs || wouldStall) continue;
       fitting.push(job);
       spareMs -= costMs;
     }
@@ -152,11 +157,8 @@ export class TaskManager {
     for (const job of jobs) if (isWanted(job)) this.#waiting.push(job);
   }
 
-  /** A rescue must not stall the loop for as long as a large map's tables take to make. */
-  #canPrepare(source: TaskSource): boolean {
-    return (
-      this.#setup.runner.isPrepared(source) || this.#estimates.prepareMs(source) < source.frameMs
-    );
+  #isDearToPrepare(source: TaskSource): boolean {
+    return this.#estimates.prepareMs(source) >= source.frameMs;
   }
 
   /** Starts no task after `limitMs`. Returns the time that the tasks took. */

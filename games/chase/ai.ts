@@ -1,7 +1,7 @@
 import { defineAi } from 'ghostloop';
 import { Arena } from './ai/arena.ts';
 import { cutOff } from './ai/hunting.ts';
-import { targetOf } from './ai/personalities.ts';
+import { crowdTargetOf, targetOf } from './ai/personalities.ts';
 import { Ways } from './ai/ways.ts';
 import rules from './rules.ts';
 import { tipOf } from './rules/ghosts.ts';
@@ -30,7 +30,7 @@ export default defineAi(rules, (maze) => {
   function march(squad: Squad, briefing: Briefing): Answer {
     const byTarget = new Map<number, Squad>();
     for (const member of squad) {
-      const to = targetOf(maze, member.id, member.question, briefing, true);
+      const to = crowdTargetOf(maze, member.id, member.question, briefing);
       byTarget.set(to, [...(byTarget.get(to) ?? []), member]);
     }
     return [...byTarget].flatMap(([to, members]) => {

@@ -35,7 +35,6 @@ export function targetOf(
   id: number,
   { cell, mood }: Question,
   briefing: Briefing,
-  isInCrowd = false,
 ): number {
   if (mood === 'eaten') return homeOf(maze, id);
   const corner = maze.corners[id % maze.corners.length] ?? cell;
@@ -47,9 +46,23 @@ export function targetOf(
     return leastBy(maze.corners, danger) ?? corner;
   }
   if (briefing.isScattering) return corner;
-  // A ghost in a crowd, or a hunter that is too far off to search, only has to get near.
-  if (isInCrowd || briefing.pack !== undefined) return prey.cell;
+  // A hunter that is too far off to search only has to get near.
+  if (briefing.pack !== undefined) return prey.cell;
   return (PERSONALITIES[id % PERSONALITIES.length] ?? chaser)(maze, prey, cell, corner);
+}
+
+/** A crowd has no personality, so all who are nearest to one runner make for the same cell. */
+export function crowdTargetOf(
+  maze: Maze,
+  id: number,
+  { cell, mood }: Question,
+  { prey, isScattering }: Briefing,
+): number {
+  if (mood === 'eaten') return homeOf(maze, id);
+  const nearest = leastBy(prey, (each) => maze.haunt.leastMoves(cell, each.cell));
+  if (nearest && mood === 'hunting' && !isScattering) return nearest.cell;
+  const nearness = (corner: number): number => -maze.haunt.leastMoves(nearest?.cell ?? 0, corner);
+  return leastBy(maze.corners, nearness) ?? cell;
 }
 
 /** Follows the floor for some moves, straight on where it can. */

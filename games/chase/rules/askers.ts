@@ -50,7 +50,7 @@ export interface Askers {
   readonly searchers: Asker[];
   /** Ghosts that each find a path, by their personality. */
   readonly loners: Asker[];
-  /** Ghosts that go straight for a runner, in squads. */
+  /** Ghosts that go straight for a runner, in one squad. */
   readonly crowd: Asker[];
 }
 

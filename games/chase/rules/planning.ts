@@ -1,6 +1,6 @@
 import { t, type Infer } from 'ghostloop';
 import { opposite } from 'ghostloop/pathfinding';
-import { askersIn, isScattering } from './askers.ts';
+import { askersIn, isScattering, MAX_MARCHERS } from './askers.ts';
 import { tipOf } from './ghosts.ts';
 import type { Maze } from './maze.ts';
 import { moveAt, NO_MOVES, withoutFirst, type Moves } from './moves.ts';
@@ -16,9 +16,6 @@ import {
   type Ghost,
 } from './state.ts';
 
-/** Larger squads are split, so that several slaves can share the work. */
-const SQUAD_SIZE = 64;
-
 /** A squad's key is not used again until any answer to it is stale. */
 const KEY_FRAMES = 32;
 
@@ -31,7 +28,7 @@ export const questionSchema = t.struct({
 
 /** Ghosts of a crowd that are nearest to the same runner, and so mostly share a target. */
 export const squadSchema = t.list(t.struct({ id: ghostIdSchema, question: questionSchema }), {
-  maxLength: SQUAD_SIZE,
+  maxLength: MAX_MARCHERS,
 });
 
 export const briefingSchema = t.struct({
@@ -77,10 +74,7 @@ export function huntsDue(room: ChaseRoom): { key: number; input: Hunter }[] {
 
 export function marchesDue(room: ChaseRoom): { key: number; input: Squad }[] {
   const { crowd } = askersIn(room);
-  return Array.from({ length: Math.ceil(crowd.length / SQUAD_SIZE) }, (_, index) => ({
-    key: index * KEY_FRAMES + (room.frame % KEY_FRAMES),
-    input: crowd.slice(index * SQUAD_SIZE, (index + 1) * SQUAD_SIZE),
-  }));
+  return crowd.length > 0 ? [{ key: room.frame % KEY_FRAMES, input: crowd }] : [];
 }
 
 /**

@@ -213,3 +213,16 @@ test.each([
     expect(longestMasterMs(frames)).toBeLessThan(FRAME_MS);
   },
 );
+
+test('slaves that are dear to prepare are added one at a time, up to the width that is needed', async () => {
+  const rig = new Rig();
+  const room = { ...chores(1, 20), prepareMs: 200 };
+  void rig.manager.warmUp(rig.addChores(room), 'chore');
+  await rig.play(1000);
+  const [before, peakBefore] = [rig.frames.length, rig.peakInFlight];
+  room.count = 6;
+  await rig.play(FRAME_MS);
+  expect(rig.frames[before]?.invokes.length).toBeLessThanOrEqual(peakBefore + 1);
+  await rig.play(2000);
+  expect(widthsOf(await rig.play(500))).toEqual([6]);
+});
