@@ -196,7 +196,7 @@ export class RoomLoop {
   #linkOf(seat: number, { generation }: Visitor): Link {
     const known = this.#links.get(seat);
     if (known?.generation === generation) return known;
-    const link = { generation, feed: new ViewFeed(this.#feedSetup), messageNumber: 0 };
+    const link = { generation, feed: new ViewFeed(this.#feedSetup, seat), messageNumber: 0 };
     this.#links.set(seat, link);
     return link;
   }

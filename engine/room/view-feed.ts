@@ -16,13 +16,15 @@ export interface FeedSetup {
 /** One connection's updates: when they go, and what each is a change from. */
 export class ViewFeed {
   readonly #setup: FeedSetup;
+  readonly #seat: number;
   readonly #busyFrames: number;
   #base: Update | undefined;
   #number = 0;
   #nextFrame = 0;
   #posting: Promise<void> | undefined;
 
-  constructor(setup: FeedSetup) {
+  constructor(setup: FeedSetup, seat: number) {
+    this.#seat = seat;
     this.#setup = setup;
     this.#busyFrames = Math.ceil(setup.frameRate / LIMITS.postsPerSecond);
   }
@@ -45,8 +47,9 @@ export class ViewFeed {
       base.receipt.applied !== current.receipt.applied ||
       !this.#setup.view.equals(base.view, current.view);
     if (!hasNews && current.frame < base.frame + base.nextWithinFrames) return;
-    this.#nextFrame = current.frame + this.#busyFrames;
-    const nextWithinFrames = hasNews ? this.#busyFrames : this.#setup.frameRate;
+    const gapFrames = this.#busyFrames + (base === undefined ? this.#staggerAt(current.frame) : 0);
+    this.#nextFrame = current.frame + gapFrames;
+    const nextWithinFrames = hasNews ? gapFrames : this.#setup.frameRate;
     this.#posting = this.#post({ ...current, nextWithinFrames }, outlet);
   }
 
@@ -55,6 +58,11 @@ export class ViewFeed {
     await this.#posting;
     this.forgetBase();
     await this.#post({ ...current, nextWithinFrames: 0 }, outlet);
+  }
+
+  /** Seats post on different frames, so that no one frame bears all of a room's posts. */
+  #staggerAt(frame: number): number {
+    return (this.#busyFrames - ((frame + this.#seat) % this.#busyFrames)) % this.#busyFrames;
   }
 
   /** Not async, so that a view which does not fit its schema throws inside the frame. */

@@ -12,6 +12,7 @@ type Answer = { name: 'plan'; args: Plan }[];
 
 export default defineAi(rules, (maze) => {
   const ways = new Ways(maze.haunt, maze.starts[0] ?? 0);
+  ways.rehearse(maze.homes, maze.starts[0] ?? 0);
   const arena = new Arena(maze.floor);
 
   function pathFor(ghost: number, question: Question, briefing: Briefing): number[] {

@@ -42,7 +42,7 @@ const schemas = schemasOf(game);
 const setup = { game, options: {}, world: undefined, seed: 1 };
 
 /** A loop with one player, whose posts the test completes. */
-function table(checkpoint?: Uint8Array) {
+function table(checkpoint?: Uint8Array, seat = 0) {
   const loop = new RoomLoop(setup, 1, checkpoint);
   const assembler = new ViewAssembler(updateSchema(game.state), 0);
   const posts: (readonly string[])[] = [];
@@ -89,7 +89,7 @@ function table(checkpoint?: Uint8Array) {
     },
     async run(frames: number) {
       for (let frame = 0; frame < frames; frame++) {
-        const ran = loop.runFrame(new Map([[0, visitor]]));
+        const ran = loop.runFrame(new Map([[seat, visitor]]));
         asks.push(...ran.asks);
         report.lateTasks += ran.lateTasks;
         await Promise.resolve();
@@ -185,13 +185,26 @@ describe('views', () => {
   const isDelta = (texts: readonly string[]) =>
     decodeText(viewMessageSchema, texts[0] ?? '').isDelta;
 
+  it('go to neighbouring seats on different frames', async () => {
+    const framesOf = async (seat: number) => {
+      const room = table(undefined, seat);
+      room.say(Array.from({ length: 10 }, (_, index) => [index + 1, 'news']));
+      await room.run(8);
+      return room.updates.map(({ frame }) => frame);
+    };
+    expect([await framesOf(0), await framesOf(1)]).toEqual([
+      [1, 4, 6, 8],
+      [1, 3, 5, 7],
+    ]);
+  });
+
   it('go ten times a second at most, once a second when nothing changes, and as promised', async () => {
     const room = table();
     room.say(Array.from({ length: 10 }, (_, index) => [index + 1, 'news']));
     await room.run(60);
-    expect(room.updates.map(({ frame }) => frame)).toEqual([1, 3, 5, 7, 9, 11, 13, 33, 53]);
+    expect(room.updates.map(({ frame }) => frame)).toEqual([1, 4, 6, 8, 10, 12, 32, 52]);
     expect(room.updates.map(({ nextWithinFrames }) => nextWithinFrames)).toEqual([
-      2, 2, 2, 2, 2, 2, 20, 20, 20,
+      3, 2, 2, 2, 2, 20, 20, 20,
     ]);
   });
 
@@ -225,17 +238,17 @@ describe('views', () => {
     const room = table();
     room.say([
       [1, 30_000],
-      [3, 'a'],
-      [5, 'b'],
+      [4, 'a'],
+      [6, 'b'],
     ]);
-    await room.run(5);
+    await room.run(6);
     const messages = room.posts.flat().map((text) => decodeText(viewMessageSchema, text));
     const assembler = new ViewAssembler(updateSchema(game.state), 1);
     expect(messages.toReversed().map((message) => assembler.take(message)?.frame)).toEqual([
       undefined,
       undefined,
       undefined,
-      5,
+      6,
     ]);
     const later = new ViewAssembler(updateSchema(game.state), 2);
     expect(messages.flatMap((message) => later.take(message) ?? [])).toEqual([]);

@@ -5,7 +5,9 @@ import { MAX_MOVES } from '../rules/moves.ts';
 const DETOUR_MOVES = 96;
 
 /** Finding one waypoint costs about as much as spreading a field over this many cells. */
-const CELLS_PER_WAYPOINT = 20;
+const CELLS_PER_WAYPOINT = 7;
+
+const REHEARSALS = 200;
 
 /** Finds the ghosts' paths. Which method it uses depends only on what it is asked. */
 export class Ways {
@@ -20,6 +22,13 @@ export class Ways {
     this.#pathfinder = new Pathfinder(haunt);
     this.#field = new FlowField(haunt);
     this.#floorCells = this.#field.spread(anyCell).cells.length;
+  }
+
+  /** Gets the searches compiled before the first task, which would otherwise take ten times as long. */
+  rehearse(starts: readonly number[], to: number): void {
+    const stride = Math.ceil(starts.length / REHEARSALS);
+    for (let index = 0; index < starts.length; index += stride)
+      this.shortest(starts[index] ?? to, to);
   }
 
   /** For a ghost that came to `from` by `heading`. `undefined` if it would have to turn back. */
