@@ -1,7 +1,6 @@
 import { gap, larger } from './branchless.ts';
 import type { FlowField } from './flow-field.ts';
 import type { Grid } from './grid.ts';
-import type { Region } from './regions.ts';
 
 /** Distances stop here. That only weakens a bound, and never makes it wrong. */
 const FARTHEST = 0xffff;
@@ -15,20 +14,22 @@ const LEAST_CELLS = 32;
  */
 export class Landmarks {
   readonly #moves: Uint16Array;
+  /** For each cell, the moves to its nearest landmark. */
+  readonly #nearest: Uint16Array;
   readonly #count: number;
   #goalAt = 0;
 
-  constructor(grid: Grid, regions: readonly Region[], field: FlowField, count: 4 | 12) {
+  constructor(grid: Grid, count: 4 | 12) {
     this.#count = count;
     this.#moves = new Uint16Array(grid.cellCount * count);
-    const nearest = new Uint16Array(grid.cellCount).fill(FARTHEST);
-    for (const { cell, cellCount } of regions) {
-      if (cellCount < LEAST_CELLS) continue;
-      let landmark = cell;
-      for (let slot = 0; slot < count; slot++) {
-        landmark = this.#record(field.spread(landmark), slot, nearest);
-      }
-    }
+    this.#nearest = new Uint16Array(grid.cellCount).fill(FARTHEST);
+  }
+
+  /** Gives landmarks to the region that `field` is spread over. Its target is the first of them. */
+  place(field: FlowField): void {
+    if (field.cells.length < LEAST_CELLS) return;
+    let next = this.#record(field, 0);
+    for (let slot = 1; slot < this.#count; slot++) next = this.#record(field.spread(next), slot);
   }
 
   aimAt(goal: number): void {
@@ -46,7 +47,8 @@ export class Landmarks {
   }
 
   /** Returns the cell that is farthest from every landmark so far, which makes the best next one. */
-  #record(field: FlowField, slot: number, nearest: Uint16Array): number {
+  #record(field: FlowField, slot: number): number {
+    const nearest = this.#nearest;
     const { cells } = field;
     let [farthest, mostMoves] = [0, -1];
     for (let index = 0; index < cells.length; index++) {

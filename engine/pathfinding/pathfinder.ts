@@ -36,9 +36,9 @@ export class Pathfinder {
     const field = new FlowField(grid);
     this.#grid = grid;
     this.#jumps = new JumpTable(grid);
-    this.#regions = new Regions(grid, field);
     const isCluttered = this.#jumps.cornerCount > CLUTTERED_SHARE * grid.cellCount;
-    this.#landmarks = new Landmarks(grid, this.#regions.all, field, isCluttered ? 12 : 4);
+    this.#landmarks = new Landmarks(grid, isCluttered ? 12 : 4);
+    this.#regions = new Regions(grid, field, () => this.#landmarks.place(field));
     // A jump raises an estimate by at most twice its length.
     this.#queue = new BucketQueue(2 * Math.max(grid.width, grid.height));
     this.#records = new Int32Array(grid.cellCount * RECORD);

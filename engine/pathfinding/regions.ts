@@ -14,13 +14,15 @@ export class Regions {
   /** One more than a cell's place in `all`; 0 for a wall. */
   readonly #labels: Int32Array;
 
-  constructor(grid: Grid, field = new FlowField(grid)) {
+  /** `onRegion` is called for each region while `field` is spread over it. */
+  constructor(grid: Grid, field = new FlowField(grid), onRegion?: () => void) {
     const labels = (this.#labels = new Int32Array(grid.cellCount));
     for (let cell = 0; cell < grid.cellCount; cell++) {
       if (labels[cell] !== 0 || !grid.isOpen(cell)) continue;
       const { cells } = field.spread(cell);
       const label = this.all.push({ cell, cellCount: cells.length });
       for (let index = 0; index < cells.length; index++) labels[cells[index] ?? 0] = label;
+      onRegion?.();
     }
   }
 

@@ -9,6 +9,7 @@ const BENCHMARKS = new Map<string, Load>([
   ['speedup', () => import('./speedup.ts')],
   ['wire', () => import('./wire.ts')],
   ['paths', () => import('./paths.ts')],
+  ['crowd', () => import('./crowd.ts')],
   ['hunters', () => import('./hunters.ts')],
 ]);
 
