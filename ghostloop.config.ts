@@ -2,4 +2,5 @@ import { defineConfig } from 'ghostloop';
 
 export default defineConfig({
   games: ['games/chase'],
+  services: ['chat', 'friends', 'championships', 'events'],
 });

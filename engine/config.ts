@@ -1,3 +1,4 @@
+import type { Issuer, OptionalService } from './contracts/services.ts';
 import type { UsageLimits } from './contracts/usage-limits.ts';
 import type { PolicyName } from './tasks/policies.ts';
 import type { Policy } from './tasks/policy.ts';
@@ -17,10 +18,16 @@ export interface Config {
   readonly roomsPerMaster?: number;
   /** What players may use. Each limit has a default above what honest players need. */
   readonly limits?: Partial<UsageLimits>;
+  /** The optional services to switch on. None unless given. */
+  readonly services?: readonly OptionalService[];
+  /** Your own sign-in, whose JWTs are accepted in place of a session's token. */
+  readonly issuer?: Issuer;
 }
 
 export interface GameEntry {
   readonly folder: string;
+  /** With `invitation`, only users with an operator's grant may play. `open` unless given. */
+  readonly access?: 'open' | 'invitation';
   /** The map to play on by default: its name, or a file. */
   readonly map?: string;
   /** Maps by name, beside those in the game's `maps` folder. */

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { DEFAULTS } from '../engine/config.ts';
+import { ISSUER_ENTRIES, serviceNames } from '../engine/contracts/services-schema.ts';
 import { USAGE_LIMIT_ENTRIES } from '../engine/contracts/usage-limits-schema.ts';
 import { POLICY_NAMES } from '../engine/tasks/policies.ts';
 import { importDefault } from './default-export.ts';
@@ -90,7 +91,12 @@ const mapChoice = v.message(
 const gameEntry = v.pipe(
   v.unknown(),
   v.transform((entry) => (typeof entry === 'string' ? { folder: entry } : entry)),
-  settings({ folder: path, map: v.optional(mapChoice), maps: v.optional(namedMaps) }),
+  settings({
+    folder: path,
+    map: v.optional(mapChoice),
+    maps: v.optional(namedMaps),
+    access: v.optional(v.picklist(['open', 'invitation'], "must be 'open' or 'invitation'.")),
+  }),
 );
 
 export const limitsSchema = v.partial(settings(USAGE_LIMIT_ENTRIES));
@@ -109,6 +115,8 @@ const configSchema = settings({
   lambdaConcurrency: v.optional(count, DEFAULTS.lambdaConcurrency),
   roomsPerMaster: v.optional(count, DEFAULTS.roomsPerMaster),
   limits: v.optional(limitsSchema, {}),
+  services: v.optional(serviceNames, []),
+  issuer: v.optional(settings(ISSUER_ENTRIES)),
 });
 
 /** A checked config, with its defaults filled in and every game in the long form. */

@@ -1,5 +1,5 @@
 /** From what a player can see to its likely cause. */
-import type { RoomStatus } from '../../engine/contracts/http.ts';
+import type { RoomStatus } from '../../engine/contracts/api/lobby.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { PlatformError } from '../../web-client/sdk/index.ts';
 import { Finding, type CauseCode } from './causes.ts';

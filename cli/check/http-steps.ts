@@ -1,11 +1,8 @@
 /** What a browser does before it has a seat. These read statuses and headers, which the SDK hides. */
 import * as v from 'valibot';
-import {
-  addressesReply,
-  errorReply,
-  guestReply,
-  type Addresses,
-} from '../../engine/contracts/http.ts';
+import { addressesReply, type Addresses } from '../../engine/contracts/addresses.ts';
+import { guestReply } from '../../engine/contracts/api/accounts.ts';
+import { errorReply } from '../../engine/contracts/api/route.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { Finding, type CauseCode } from './causes.ts';
 import type { Outcome } from './checklist.ts';

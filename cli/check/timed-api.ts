@@ -1,4 +1,4 @@
-import type { RoomStatus } from '../../engine/contracts/http.ts';
+import type { RoomStatus } from '../../engine/contracts/api/lobby.ts';
 import { ApiClient, PlatformError } from '../../web-client/sdk/index.ts';
 
 /** The SDK's API client, with its calls timed and its retried failures kept. */

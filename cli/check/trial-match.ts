@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RoomStatus } from '../../engine/contracts/http.ts';
+import type { RoomStatus } from '../../engine/contracts/api/lobby.ts';
 import { Random } from '../../engine/game/random.ts';
 import type { Match } from '../../web-client/sdk/index.ts';
 import { Finding } from './causes.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as v from 'valibot';
-import { recordingReply, type Recording } from '../../engine/contracts/http.ts';
+import { recordingReply, type Recording } from '../../engine/contracts/api/lobby.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { ApiClient, fetchAddresses } from '../../web-client/sdk/index.ts';
 import { parseSiteUrl } from '../site-url.ts';

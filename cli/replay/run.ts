@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import type { Recording } from '../../engine/contracts/http.ts';
+import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import { messageOf } from '../../engine/errors.ts';
 import type { GameAi } from '../../engine/game/ai.ts';
 import type { GameBuild } from '../../engine/game/build.ts';

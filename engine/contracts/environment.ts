@@ -12,6 +12,8 @@ export const ENVIRONMENT = {
   roomsPerMaster: 'GHOSTLOOP_ROOMS_PER_MASTER',
   /** The usage limits, as JSON. */
   limits: 'GHOSTLOOP_LIMITS',
+  /** What the config says of the services, as JSON. */
+  services: 'GHOSTLOOP_SERVICES',
   /** Changes when the master's code does. */
   release: 'GHOSTLOOP_RELEASE',
   /** The value of the one metric dimension, which keeps two stacks of an account apart. */

@@ -23,6 +23,8 @@ export interface Room<State, Options, World> {
   readonly seats: ReadonlyMap<number, Seat>;
   /** Ends the match after this frame. */
   end(): void;
+  /** Tells outside systems, at least once and only if it really happened. Needs the `events` service. */
+  publish(name: string, detail?: object): void;
 }
 
 /** What one player knows of a room. */

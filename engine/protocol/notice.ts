@@ -5,6 +5,9 @@ const NOTICES = {
   left: { isFinal: true, message: 'You have left the match.' },
   replaced: { isFinal: true, message: 'You are playing this match somewhere else now.' },
   'seat-lost': { isFinal: true, message: 'You were away too long, and your seat was given up.' },
+  removed: { isFinal: true, message: 'You were removed from this match.' },
+  banned: { isFinal: true, message: 'You may no longer play this game.' },
+  stopped: { isFinal: true, message: 'This match was stopped.' },
   'room-closed': { isFinal: true, message: 'This match is over.' },
   'at-capacity': { isFinal: true, message: 'All rooms are in use. Try again in a few minutes.' },
   'too-many-rooms': {

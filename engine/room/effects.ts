@@ -3,9 +3,18 @@ import { t } from '../schema/t.ts';
 
 const COUNT = t.int({ min: 0 });
 
+const MAX_DETAIL_CHARACTERS = 2048;
+
 /** Each names the item that it writes, so writing it again changes nothing. */
 export const effectSchema = t.union({
   result: t.struct({ number: COUNT, actorId: t.string(), score: t.int() }),
+  joined: t.struct({ number: COUNT, actorId: t.string(), seat: COUNT }),
+  /** `detail` is JSON. */
+  gameEvent: t.struct({
+    number: COUNT,
+    name: t.string({ maxLength: 64 }),
+    detail: t.string({ maxLength: MAX_DETAIL_CHARACTERS }),
+  }),
   journalChunk: t.struct({
     number: COUNT,
     codeHash: t.string(),
@@ -17,7 +26,8 @@ export const effectSchema = t.union({
 /** Something that must outlive the room. It stays in the checkpoint until it is written. */
 export type Effect = Infer<typeof effectSchema>;
 
-export const effectsSchema = t.struct({ resultCount: COUNT, unwritten: t.list(effectSchema) });
+/** `count` numbers the room's results, joins and events, all in one row. */
+export const effectsSchema = t.struct({ count: COUNT, unwritten: t.list(effectSchema) });
 
 export type Effects = Infer<typeof effectsSchema>;
 
@@ -25,6 +35,20 @@ export function addResult(effects: Effects, actorId: string, score: number | und
   if (score === undefined) return;
   effects.unwritten.push({
     kind: 'result',
-    value: { number: ++effects.resultCount, actorId, score },
+    value: { number: ++effects.count, actorId, score },
   });
+}
+
+export function addJoin(effects: Effects, actorId: string, seat: number): void {
+  effects.unwritten.push({ kind: 'joined', value: { number: ++effects.count, actorId, seat } });
+}
+
+export function addGameEvent(effects: Effects, name: string, details: object): void {
+  const detail = JSON.stringify(details);
+  if (!/^[\w.-]{1,64}$/.test(name) || detail.length > MAX_DETAIL_CHARACTERS) {
+    throw new RangeError(
+      `The event "${name}" cannot be published. Name it in up to 64 letters, digits, dots and hyphens, and keep its detail within ${MAX_DETAIL_CHARACTERS} characters of JSON.`,
+    );
+  }
+  effects.unwritten.push({ kind: 'gameEvent', value: { number: ++effects.count, name, detail } });
 }

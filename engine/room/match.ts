@@ -5,7 +5,7 @@ import { schemasOf } from '../game/schemas.ts';
 import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
 import type { MatchSeat, SavedMatch } from './checkpoint.ts';
-import { addResult, type Effects } from './effects.ts';
+import { addGameEvent, addJoin, addResult, type Effects } from './effects.ts';
 import type { Input } from './input.ts';
 import { PendingTasks, type Ask, type TaskName } from './pending-tasks.ts';
 
@@ -55,7 +55,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.seats = saved?.seats ?? new Map();
     this.tasks = new PendingTasks(game, saved?.asks);
     this.frame = saved?.frame ?? 0;
-    this.effects = saved?.effects ?? { resultCount: 0, unwritten: [] };
+    this.effects = saved?.effects ?? { count: 0, unwritten: [] };
     this.#isStarted = saved?.isStarted ?? false;
   }
 
@@ -90,6 +90,10 @@ export class Match implements Room<unknown, OptionValues, unknown> {
 
   end(): void {
     this.isEnded = true;
+  }
+
+  publish(name: string, detail: object = {}): void {
+    addGameEvent(this.effects, name, detail);
   }
 
   /** Shares parts with the match: encode it before the next step. */
@@ -136,6 +140,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       commandsHandled: 0,
       score: undefined,
     });
+    addJoin(this.effects, actorId, seat);
     this.game.join?.(this, seat);
   }
 

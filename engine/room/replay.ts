@@ -1,4 +1,4 @@
-import type { Recording } from '../contracts/http.ts';
+import type { Recording } from '../contracts/api/lobby.ts';
 import { optionsOf, worldOf, type GameBuild } from '../game/build.ts';
 import { OptionError } from '../game/options.ts';
 import { hashBytes } from '../game/random.ts';

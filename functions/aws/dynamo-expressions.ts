@@ -50,6 +50,10 @@ export class Expressions {
     }
   }
 
+  beginsWith(name: string, prefix: string): string {
+    return `begins_with(${this.#name(name)}, ${this.#value(prefix)})`;
+  }
+
   /** Call last. DynamoDB refuses an empty map of either kind. */
   placeholders(): {
     ExpressionAttributeNames?: Record<string, string>;

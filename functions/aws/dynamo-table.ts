@@ -15,6 +15,7 @@ import {
   type Condition,
   type Item,
   type Key,
+  type Range,
   type Table,
 } from '../store/table.ts';
 import { Expressions, toItem } from './dynamo-expressions.ts';
@@ -54,11 +55,11 @@ export class DynamoTable implements Table {
     throw new Error(`The partition "${partition}" is longer than ${MAX_PAGES} pages.`);
   }
 
-  async page(partition: string, after: string, limit: number): Promise<Item[]> {
-    const start = this.#address({ partition, sort: after }).Key;
+  async page(partition: string, { prefix, after, isDescending, limit }: Range): Promise<Item[]> {
     const command = new QueryCommand({
-      ...this.#queryOf(partition),
-      ExclusiveStartKey: start,
+      ...this.#queryOf(partition, prefix),
+      ExclusiveStartKey: after ? this.#address({ partition, sort: after }).Key : undefined,
+      ScanIndexForward: !isDescending,
       Limit: limit,
     });
     return ((await this.#client.send(command)).Items ?? []).map(toItem);
@@ -89,12 +90,14 @@ export class DynamoTable implements Table {
     return reply?.Attributes && toItem(reply.Attributes);
   }
 
-  #queryOf(partition: string): QueryCommandInput {
+  #queryOf(partition: string, prefix?: string): QueryCommandInput {
     const expressions = new Expressions();
+    const conditions = [expressions.condition(when.equal(TABLE.partitionKey, partition))];
+    if (prefix) conditions.push(expressions.beginsWith(TABLE.sortKey, prefix));
     return {
       TableName: this.#name,
       ConsistentRead: true,
-      KeyConditionExpression: expressions.condition(when.equal(TABLE.partitionKey, partition)),
+      KeyConditionExpression: conditions.join(' AND '),
       ...expressions.placeholders(),
     };
   }

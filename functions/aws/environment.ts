@@ -1,5 +1,7 @@
 import * as v from 'valibot';
 import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
+import { serviceSettingsSchema } from '../../engine/contracts/services-schema.ts';
+import type { ServiceSettings } from '../../engine/contracts/services.ts';
 import { USAGE_LIMIT_ENTRIES } from '../../engine/contracts/usage-limits-schema.ts';
 import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
 
@@ -14,4 +16,8 @@ export function setting(name: keyof typeof ENVIRONMENT): string {
 
 export function usageLimits(): UsageLimits {
   return v.parse(v.object(USAGE_LIMIT_ENTRIES), JSON.parse(setting('limits')));
+}
+
+export function serviceSettings(): ServiceSettings {
+  return v.parse(serviceSettingsSchema, JSON.parse(setting('services')));
 }

@@ -5,7 +5,7 @@ import { systemClock } from '../../engine/clock.ts';
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { Cloud } from '../host/cloud.ts';
 import type { ClientSettings } from './client-settings.ts';
-import { setting, usageLimits } from './environment.ts';
+import { serviceSettings, setting, usageLimits } from './environment.ts';
 import { openStore } from './open-store.ts';
 import { socketPoster } from './socket-poster.ts';
 
@@ -25,6 +25,7 @@ export function openCloud(
     capacity: capacityOf(Number(setting('lambdaConcurrency'))),
     roomsPerMaster: Number(setting('roomsPerMaster')),
     limits: usageLimits(),
+    services: serviceSettings(),
     release: setting('release'),
     async startMaster(start) {
       const input = { FunctionName: masterFunction, Payload: JSON.stringify(start) };

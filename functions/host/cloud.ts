@@ -1,5 +1,6 @@
 import type { Clock } from '../../engine/clock.ts';
 import type { Capacity } from '../../engine/contracts/capacity.ts';
+import type { ServiceSettings } from '../../engine/contracts/services.ts';
 import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import type { Store } from '../store/store.ts';
 
@@ -22,7 +23,7 @@ export interface MasterStart {
   readonly hops: number;
 }
 
-/** All that the gateway and the master need of the world. They know no AWS beyond this. */
+/** All that the gateway, the master and the API need of the world. They know no AWS beyond this. */
 export interface Cloud {
   readonly clock: Clock;
   readonly store: Store;
@@ -31,6 +32,7 @@ export interface Cloud {
   readonly capacity: Capacity;
   readonly roomsPerMaster: number;
   readonly limits: UsageLimits;
+  readonly services: ServiceSettings;
   /** Names the deployed code. */
   readonly release: string;
   /** The master may start late, twice, or not at all. */

@@ -4,8 +4,8 @@ import { concluded } from '../../engine/room/checkpoint.ts';
 import type { Effect } from '../../engine/room/effects.ts';
 import type { Snapshot } from '../../engine/room/room-loop.ts';
 import { WAKE_MS, type Listing } from '../store/directory.ts';
-import { DAY_MS } from '../store/item.ts';
 import type { StoredRoom } from '../store/rooms.ts';
+import { writeEffects } from './effect-writer.ts';
 import type { Hosting } from './hosting.ts';
 import { Lease } from './lease.ts';
 import type { Mailroom } from './mailroom.ts';
@@ -45,7 +45,7 @@ export class Tenancy {
 
   /** Only for effects that a stored checkpoint holds. */
   async writeEffects(effects: readonly Effect[]): Promise<void> {
-    await Promise.all(effects.map((effect) => this.#write(effect)));
+    await writeEffects(this.#hosting.cloud, this.#room, effects);
   }
 
   /** Leaves the room to its successor. The wake stamp keeps the gateway from starting a third. */
@@ -85,15 +85,6 @@ export class Tenancy {
     await announce();
     if (!(await this.#persist(() => this.lease.release({ closedAtMs: clock.now() })))) return;
     await store.directory.unlist(this.listing);
-  }
-
-  async #write({ kind, value }: Effect): Promise<void> {
-    const { store, clock, limits } = this.#hosting.cloud;
-    if (kind === 'result') return store.users.keepResult(this.#room.id, value, clock.now());
-    if (limits.replayDays === 0) return;
-    const expiresAtMs = clock.now() + limits.replayDays * DAY_MS;
-    if (kind === 'journalChunk') return store.journals.keepChunk(this.#room.id, value, expiresAtMs);
-    return store.journals.keepEnd(this.#room, value, expiresAtMs);
   }
 
   /** For the writes that end a tenancy: no later frame would make up for them. */

@@ -4,20 +4,22 @@ import { when, type Change, type Key, type Table } from './table.ts';
 
 const readCounter = itemReader('counter', { count: v.number() });
 
-/** What is counted, and for whom. */
-export type CounterName =
-  | `guests#address#${string}`
-  | `replayPages#address#${string}`
-  | 'replayPages#all'
-  | `seconds#address#${string}`
-  | `seconds#user#${string}`
-  | 'seconds#all';
+/** What is counted, and for whom: `guests#address#HASH`. */
+export type CounterName = `${string}#${string}`;
 
-function keyOf(name: CounterName, nowMs: number): Key {
-  return { partition: `counter#${name}`, sort: new Date(nowMs).toISOString().slice(0, 10) };
+/** How much of an ISO time names each span. */
+const SPANS = { day: 10, hour: 13, minute: 16 } as const;
+
+export type Span = keyof typeof SPANS;
+
+function keyOf(name: CounterName, nowMs: number, span: Span = 'day'): Key {
+  return {
+    partition: `counter#${name}`,
+    sort: new Date(nowMs).toISOString().slice(0, SPANS[span]),
+  };
 }
 
-/** Counts that start again each UTC day. */
+/** Counts that start again each UTC day, or each shorter span where one is given. */
 export class Counters {
   readonly #table: Table;
 
@@ -25,8 +27,8 @@ export class Counters {
     this.#table = table;
   }
 
-  async read(name: CounterName, nowMs: number): Promise<number> {
-    const item = await this.#table.get(keyOf(name, nowMs));
+  async read(name: CounterName, nowMs: number, span?: Span): Promise<number> {
+    const item = await this.#table.get(keyOf(name, nowMs, span));
     return item ? readCounter(item).count : 0;
   }
 
@@ -35,12 +37,13 @@ export class Counters {
   }
 
   /** Adds one unless the count has reached `limit`, however many try at once. */
-  async take(name: CounterName, limit: number, nowMs: number): Promise<boolean> {
+  async take(name: CounterName, limit: number, nowMs: number, span?: Span): Promise<boolean> {
     if (limit === 0) return false;
     const only = when.all(IS_NOT_NEWER, when.any(IS_NEW, when.below('count', limit)));
-    if (await this.#table.update(keyOf(name, nowMs), { ...adding(1, nowMs), only })) return true;
+    if (await this.#table.update(keyOf(name, nowMs, span), { ...adding(1, nowMs), only }))
+      return true;
     // Throws if the format was the cause, which must not pass for a limit.
-    await this.read(name, nowMs);
+    await this.read(name, nowMs, span);
     return false;
   }
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Recording } from '../../engine/contracts/http.ts';
+import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import { toBase64 } from '../../engine/schema/base64.ts';
 import { CURRENT_FORMAT, IS_NEW, itemReader, sweptAfter } from './item.ts';
 import { optionsText, type StoredRoom } from './rooms.ts';
@@ -72,9 +72,9 @@ export class Journals {
     if (item === undefined) return undefined;
     const end = readEnd(item);
     const after = from === 0 ? endKey(roomId).sort : chunkSort(from - 1);
-    const chunks = (await this.#table.page(partitionOf(roomId), after, CHUNKS_PER_PAGE)).map(
-      readChunk,
-    );
+    const chunks = (
+      await this.#table.page(partitionOf(roomId), { after, limit: CHUNKS_PER_PAGE })
+    ).map(readChunk);
     const isWhole = chunks.every(
       ({ number, expiresAtMs }, index) => number === from + index && expiresAtMs > nowMs,
     );

@@ -1,3 +1,4 @@
+import { AuditLog } from './audit-log.ts';
 import { Connections } from './connections.ts';
 import { Counters } from './counters.ts';
 import { Directory } from './directory.ts';
@@ -18,6 +19,7 @@ export interface Store {
   readonly directory: Directory;
   readonly journals: Journals;
   readonly counters: Counters;
+  readonly auditLog: AuditLog;
 }
 
 export function storeOn(table: Table): Store {
@@ -30,5 +32,6 @@ export function storeOn(table: Table): Store {
     directory: new Directory(table),
     journals: new Journals(table),
     counters: new Counters(table),
+    auditLog: new AuditLog(table),
   };
 }

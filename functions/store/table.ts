@@ -32,6 +32,15 @@ export interface Change {
   readonly returns?: 'before' | 'after';
 }
 
+export interface Range {
+  /** Only sort keys that start with this. */
+  readonly prefix?: string | undefined;
+  /** Only those that come after this key, in the order asked for. It must have the prefix. */
+  readonly after?: string | undefined;
+  readonly isDescending?: boolean | undefined;
+  readonly limit: number;
+}
+
 /**
  * The little of DynamoDB that the platform needs: consistent reads and single-item conditional
  * writes. A call that rejects may or may not have been carried out.
@@ -40,8 +49,8 @@ export interface Table {
   get(key: Key): Promise<Item | undefined>;
   /** A whole partition, in the order of its sort keys. */
   query(partition: string): Promise<Item[]>;
-  /** Up to `limit` items whose sort keys follow `after`. Fewer need not mean that there are no more. */
-  page(partition: string, after: string, limit: number): Promise<Item[]>;
+  /** Part of a partition. Only a page of a megabyte may hold fewer items than there are. */
+  page(partition: string, range: Range): Promise<Item[]>;
   /** `undefined` if the condition did not hold. */
   update(key: Key, change: Change): Promise<Item | undefined>;
   /** The item that was deleted; `undefined` if there was none, or the condition did not hold. */

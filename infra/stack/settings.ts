@@ -1,9 +1,11 @@
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import * as v from 'valibot';
+import type { ServiceSettings } from '../../engine/contracts/services.ts';
 import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import { POLICY_NAMES, type PolicyName } from '../../engine/tasks/policies.ts';
 import { limitsSchema } from '../config-file.ts';
 import type { FunctionName } from '../function-names.ts';
+import type { Project } from '../project.ts';
 import type { GhostloopProps } from './props.ts';
 
 /** The construct's props, checked and with every default filled in. */
@@ -12,6 +14,7 @@ export interface Settings {
   readonly roomsPerMaster: number;
   readonly policy: PolicyName | undefined;
   readonly limits: UsageLimits;
+  readonly services: ServiceSettings;
   readonly release: string;
   readonly budget: { readonly monthlyUsd: number; readonly email: string } | undefined;
   readonly memoryMb: Readonly<Record<FunctionName, number>>;
@@ -53,6 +56,7 @@ export function resolveSettings(props: GhostloopProps, stackName: string): Setti
     roomsPerMaster: props.roomsPerMaster ?? config.roomsPerMaster,
     policy: props.policy,
     limits: { ...defaultLimits(lambdaConcurrency), ...Object.fromEntries(chosenLimits) },
+    services: servicesOf(props.bundle.project),
     release: props.bundle.release,
     budget: monthlyUsd && email ? { monthlyUsd, email } : undefined,
     memoryMb: {
@@ -68,6 +72,12 @@ export function resolveSettings(props: GhostloopProps, stackName: string): Setti
     logRetention: props.logRetention ?? RetentionDays.ONE_MONTH,
     deployment: props.deployment ?? stackName,
   };
+}
+
+function servicesOf({ config, games }: Project): ServiceSettings {
+  const invited = games.filter((_, index) => config.games[index]?.access === 'invitation');
+  const byInvitation = invited.map(({ rules }) => rules.id);
+  return { enabled: config.services, byInvitation, issuer: config.issuer };
 }
 
 function findMistakes(props: GhostloopProps): string[] {

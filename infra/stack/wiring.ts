@@ -20,20 +20,19 @@ export function wireFunctions(scope: Construct, backend: Backend, settings: Sett
   const { functions, table, socketStage } = backend;
   const { gateway, master, slave, api } = functions;
 
-  for (const lambda of [gateway, master]) {
+  for (const lambda of [gateway, master, api]) {
     useTable(lambda, table, ['GetItem', 'UpdateItem', 'DeleteItem', 'Query']);
     useConnections(lambda, socketStage);
     lambda.addEnvironment(ENVIRONMENT.lambdaConcurrency, String(settings.lambdaConcurrency));
     lambda.addEnvironment(ENVIRONMENT.roomsPerMaster, String(settings.roomsPerMaster));
     lambda.addEnvironment(ENVIRONMENT.release, settings.release);
-  }
-  for (const lambda of [gateway, master, api]) {
     lambda.addEnvironment(ENVIRONMENT.limits, JSON.stringify(settings.limits));
+    lambda.addEnvironment(ENVIRONMENT.services, JSON.stringify(settings.services));
   }
-  useTable(api, table, ['GetItem', 'UpdateItem', 'Query']);
-
-  gateway.addEnvironment(ENVIRONMENT.masterFunction, master.functionName);
-  gateway.addToRolePolicy(invoking(master));
+  for (const lambda of [gateway, api]) {
+    lambda.addEnvironment(ENVIRONMENT.masterFunction, master.functionName);
+    lambda.addToRolePolicy(invoking(master));
+  }
 
   master.addEnvironment(ENVIRONMENT.slaveFunction, slave.functionName);
   master.addToRolePolicy(invoking(slave));

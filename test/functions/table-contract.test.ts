@@ -74,8 +74,26 @@ describe.each([
       await table().update(key('long', sort), { set: { bytes: new Uint8Array(300_000) } });
     await table().update(key('longer'), { set: { a: 1 } });
     expect((await table().query('long')).map(({ sk }) => sk)).toEqual(sorts.toSorted());
-    expect((await table().page('long', 'a', 2)).map(({ sk }) => sk)).toEqual(['b', 'c']);
-    expect((await table().page('long', 'dd', 2)).map(({ sk }) => sk)).toEqual(['e']);
+    expect((await table().page('long', { after: 'a', limit: 2 })).map(({ sk }) => sk)).toEqual([
+      'b',
+      'c',
+    ]);
+    expect((await table().page('long', { after: 'dd', limit: 2 })).map(({ sk }) => sk)).toEqual([
+      'e',
+    ]);
+  });
+
+  it('reads the keys with a prefix, in either order', async () => {
+    for (const sort of ['a#1', 'b#1', 'b#2', 'b#3', 'c#1']) {
+      await table().update({ partition: 'ranged', sort }, { set: { sort } });
+    }
+    const keys = async (after?: string, isDescending?: boolean) =>
+      (await table().page('ranged', { prefix: 'b#', after, isDescending, limit: 9 })).map(
+        ({ sk }) => sk,
+      );
+    expect(await keys()).toEqual(['b#1', 'b#2', 'b#3']);
+    expect(await keys('b#1')).toEqual(['b#2', 'b#3']);
+    expect(await keys('b#3', true)).toEqual(['b#2', 'b#1']);
   });
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Grid } from '../../engine/pathfinding/index.ts';
+import { FlowField, Grid } from '../../engine/pathfinding/index.ts';
 import { Tile } from '../../engine/world/grid-map.ts';
 import { generateMaze } from '../../infra/maps/generate-maze.ts';
 
@@ -7,10 +7,10 @@ function survey(width: number, height: number, loops?: number) {
   const map = generateMaze({ width, height, seed: width * height, loops });
   const grid = new Grid(map, (cell) => map.tiles[cell] !== Tile.wall);
   const cells = [...map.tiles.keys()].filter((cell) => grid.isOpen(cell));
-  const distances = grid.distancesFrom(width + 1);
+  const field = new FlowField(grid).spread(width + 1);
   const exits = cells.map((cell) => grid.exits(cell).length);
   return {
-    cutOff: cells.filter((cell) => distances[cell] === -1).length,
+    cutOff: cells.filter((cell) => field.movesFrom(cell) === -1).length,
     onBorder: cells.filter(
       (cell) => grid.x(cell) % (width - 1) === 0 || grid.y(cell) % (height - 1) === 0,
     ).length,

@@ -16,7 +16,12 @@ export function emptyBundle(): Bundle {
     'site/assets/index-abc.js': '',
   });
   return {
-    project: { directory, configFile: '', config: { ...DEFAULTS, games: [] }, games: [] },
+    project: {
+      directory,
+      configFile: '',
+      config: { ...DEFAULTS, games: [], services: [] },
+      games: [],
+    },
     directory,
     functions: perFunction((name) => join(directory, name)),
     site: join(directory, 'site'),

@@ -62,9 +62,10 @@ describe('the functions', () => {
         'https://<SocketApi>.execute-api.<AWS::Region>.<AWS::URLSuffix>/play',
       [ENVIRONMENT.lambdaConcurrency]: '10',
       [ENVIRONMENT.roomsPerMaster]: '10',
+      [ENVIRONMENT.services]: JSON.stringify({ enabled: [], byInvitation: [] }),
     };
     expect(stack.lambda('slave').Environment).toBeUndefined();
-    expect(variables('api')).toEqual(table);
+    expect(variables('api')).toEqual(variables('gateway'));
     expect(variables('gateway')).toEqual({
       ...play,
       [ENVIRONMENT.masterFunction]: '<MasterFunction>',
@@ -91,7 +92,7 @@ describe('the functions', () => {
       `execute-api:ManageConnections ${EXECUTE_API}:<SocketApi>/play/DELETE/@connections/*`,
     ];
     expect(rightsOf(stack, 'slave')).toEqual(logs('Slave'));
-    expect(rightsOf(stack, 'api')).toEqual([...logs('Api'), ...table].toSorted());
+    expect(rightsOf(stack, 'api')).toEqual([...logs('Api'), ...play].toSorted());
     expect(rightsOf(stack, 'gateway')).toEqual([...logs('Gateway'), ...play].toSorted());
     expect(rightsOf(stack, 'master')).toEqual(
       [...logs('Master'), ...play, 'lambda:InvokeFunction <SlaveFunction.Arn>'].toSorted(),

@@ -1,4 +1,12 @@
-import type { Change, Condition, Item, Key, Table, Value } from '../../functions/store/table.ts';
+import type {
+  Change,
+  Condition,
+  Item,
+  Key,
+  Range,
+  Table,
+  Value,
+} from '../../functions/store/table.ts';
 
 function holds(condition: Condition | undefined, item: Item): boolean {
   switch (condition?.kind) {
@@ -49,8 +57,13 @@ export class MemoryTable implements Table {
     return items.sort(([first], [second]) => (first < second ? -1 : 1)).map(([, item]) => item);
   }
 
-  async page(partition: string, after: string, limit: number) {
-    return (await this.query(partition)).filter(({ sk }) => String(sk) > after).slice(0, limit);
+  async page(partition: string, { prefix = '', after, isDescending, limit }: Range) {
+    if (after && !after.startsWith(prefix)) throw new Error('The starting key is out of range.');
+    const items = (await this.query(partition)).filter(({ sk }) => {
+      const isPast = !after || (isDescending ? String(sk) < after : String(sk) > after);
+      return isPast && String(sk).startsWith(prefix);
+    });
+    return (isDescending ? items.reverse() : items).slice(0, limit);
   }
 
   async update(key: Key, { set, add = {}, remove = [], only, returns }: Change) {

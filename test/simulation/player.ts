@@ -1,4 +1,4 @@
-import { ApiError } from '../../functions/services/api-error.ts';
+import { ApiError } from '../../functions/services/http/api-error.ts';
 import type { Observer } from './observer.ts';
 import type { Page, World } from './world.ts';
 

@@ -28,12 +28,13 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
   const observer = new Observer();
   const hooks = { viewed: observer.viewed.bind(observer) };
   const build = ledgerBuild(hooks);
+  const doom: Doom = {};
   const world = new World({
     seed,
     builds: [build],
     roomsPerMaster: 1 + (seed % 2),
     termMs: seed % 5 === 0 ? 8000 : undefined,
-    wrapTable: (table, process) => observer.watchTable(sabotage(table), process),
+    wrapTable: (table, process) => observer.watchTable(doomed(sabotage(table), doom), process),
     onPost: (text, socket) => observer.posted(text, socket),
   });
   const { random, clock, weather } = world;
@@ -84,6 +85,7 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
     random.pick([() => void page.match.leave(), () => page.close(), () => page.close('vanish')])();
   }
   if (random.below(2) === 0) clock.after(weather.upTo(random.pick([300, 3000])), killAll);
+  else if (random.below(2) === 0) doom.strike = killAll;
   await clock.advance(REST_MS);
 
   if (world.masters.size > 0) violations.add('A master ran on with nobody playing.');
@@ -105,6 +107,27 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
       kills,
       results: world.table.scan('actor#').length,
       finished: rooms.filter(({ outcome }) => outcome !== undefined).length,
+    },
+  };
+}
+
+interface Doom {
+  strike?: (() => void) | undefined;
+}
+
+/** Strikes at the worst moment, which chance seldom finds: just before a score is written. */
+function doomed(table: Table, doom: Doom): Table {
+  return {
+    get: (key) => table.get(key),
+    query: (partition) => table.query(partition),
+    page: (...page) => table.page(...page),
+    delete: (key, only) => table.delete(key, only),
+    async update(key, change) {
+      const { strike } = doom;
+      if (!strike || !key.partition.startsWith('actor#')) return table.update(key, change);
+      doom.strike = undefined;
+      strike();
+      throw new Error('The master died.');
     },
   };
 }

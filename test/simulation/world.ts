@@ -1,5 +1,6 @@
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { MetricName } from '../../engine/contracts/metrics.ts';
+import { OPTIONAL_SERVICES, type ServiceSettings } from '../../engine/contracts/services.ts';
 import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import { chooseSettings, optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import { Random } from '../../engine/game/random.ts';
@@ -8,8 +9,9 @@ import { policies } from '../../engine/tasks/policies.ts';
 import type { Cloud, MasterStart } from '../../functions/host/cloud.ts';
 import { Gateway } from '../../functions/host/gateway.ts';
 import { runMaster } from '../../functions/host/run-master.ts';
-import { ApiError } from '../../functions/services/api-error.ts';
-import { Lobby } from '../../functions/services/lobby.ts';
+import { ApiError } from '../../functions/services/http/api-error.ts';
+import { Lobby } from '../../functions/services/lobby/lobby.ts';
+import type { Platform } from '../../functions/services/platform.ts';
 import { storeOn } from '../../functions/store/store.ts';
 import type { Table } from '../../functions/store/table.ts';
 import { PlatformError } from '../../web-client/sdk/index.ts';
@@ -30,6 +32,8 @@ export interface WorldSetup {
   roomsPerMaster?: number;
   termMs?: number;
   limits?: Partial<UsageLimits>;
+  /** Every optional service is on unless this says otherwise. */
+  services?: Partial<ServiceSettings>;
   /** Stands between the platform and the table, to watch it or to break a rule. */
   wrapTable?: (table: Table, process: Process) => Table;
   onPost?: (text: string, socket: SimulatedSocket | undefined, process: Process) => void;
@@ -152,6 +156,22 @@ export class World {
     return { roomId, userId, match, process, sockets, close };
   }
 
+  /** The platform as the API has it, except that its calls take no time and never fail. */
+  instantPlatform(): Platform {
+    const { builds, release } = this.#deployed;
+    const poster = {
+      post: async (id: string, text: string) => {
+        const socket = this.#sockets.get(id);
+        socket?.post(text);
+        return socket?.isOpenAtGateway ? ('sent' as const) : ('gone' as const);
+      },
+      hangUp: async (id: string) => this.#sockets.get(id)?.hangUp(),
+    };
+    const startMaster = async (start: MasterStart) => this.startMaster(start);
+    const instant = { store: this.store, clock: this.clock, poster, startMaster };
+    return { ...this.#cloudOf(this.#spawn(), release), ...instant, builds };
+  }
+
   /** Lets the code that is running now take some time. */
   burn(durationMs: number) {
     this.clock.spend(durationMs);
@@ -194,6 +214,7 @@ export class World {
       capacity: capacityOf(lambdaConcurrency),
       roomsPerMaster,
       limits: this.#limits,
+      services: { enabled: OPTIONAL_SERVICES, byInvitation: [], ...this.#setup.services },
       release,
       startMaster: (start) => process.call('lambda', 20, async () => this.startMaster(start)),
     };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { Recording } from '../../engine/contracts/http.ts';
+import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import type { GameBuild } from '../../engine/game/build.ts';
 import { chunkSchema } from '../../engine/room/journal.ts';
 import { Replay } from '../../engine/room/replay.ts';

@@ -4,9 +4,11 @@ import type { ReloadReason } from '../sdk/index.ts';
 import type { ListedGame } from './catalog.ts';
 import { EndDialog } from './end-dialog.tsx';
 import { HomeScreen } from './home-screen.tsx';
+import { Lazy } from './parts/lazy.tsx';
 import { reloader } from './platform.ts';
 import { PlayScreen } from './play-screen.tsx';
 import { routeOf } from './route.ts';
+import { LAZY_SCREENS } from './screens.ts';
 import { WatchScreen } from './watch-screen.tsx';
 
 export function startApp(games: readonly ListedGame[]): void {
@@ -32,8 +34,9 @@ function App({ games, reloadedFor }: Props): JSX.Element {
   }, []);
 
   const route = routeOf(hash);
-  if (route.screen === 'home') return <HomeScreen games={games} />;
   const key = `${round}${hash}`;
+  const load = LAZY_SCREENS.get(route.screen);
+  if (load) return <Lazy key={key} load={load} props={{ games, route }} />;
   const onAgain = (): void => {
     setReason(undefined);
     setRound(round + 1);
@@ -43,14 +46,15 @@ function App({ games, reloadedFor }: Props): JSX.Element {
       <WatchScreen
         key={key}
         games={games}
-        roomId={route.roomId}
-        seat={route.seat}
+        roomId={route.name}
+        seat={Number(route.query['seat'] ?? 0)}
         onAgain={onAgain}
       />
     );
-  const game = games.find(({ id }) => id === route.game);
+  if (route.screen !== 'play') return <HomeScreen games={games} />;
+  const game = games.find(({ id }) => id === route.name);
   if (game === undefined)
-    return <HomeScreen games={games} problem={`There is no game "${route.game}".`} />;
+    return <HomeScreen games={games} problem={`There is no game "${route.name}".`} />;
   if (reason?.ending.code === 'game-changed') {
     return (
       <main>
@@ -62,7 +66,7 @@ function App({ games, reloadedFor }: Props): JSX.Element {
     <PlayScreen
       key={key}
       game={game}
-      options={route.options}
+      options={route.query}
       isUpdated={reason !== undefined}
       onAgain={onAgain}
     />

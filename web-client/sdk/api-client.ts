@@ -1,17 +1,23 @@
 import * as v from 'valibot';
+import { addressesReply, type Addresses } from '../../engine/contracts/addresses.ts';
+import { createGuest } from '../../engine/contracts/api/accounts.ts';
 import {
-  addressesReply,
-  errorReply,
-  guestReply,
-  recordingReply,
-  roomStatusReply,
-  seatReply,
-  ticketReply,
-  type Addresses,
+  createRoom,
+  getRecording,
+  getRoomStatus,
+  issueTicket,
+  joinRoom,
+  quickPlay,
   type Recording,
   type RoomStatus,
   type SeatGrant,
-} from '../../engine/contracts/http.ts';
+} from '../../engine/contracts/api/lobby.ts';
+import {
+  errorReply,
+  PATH_PARAMETER,
+  type PathParameters,
+  type Route,
+} from '../../engine/contracts/api/route.ts';
 
 const TOKEN_KEY = 'ghostloop.token';
 const TIMEOUT_MS = 10_000;
@@ -41,6 +47,9 @@ export interface TokenStore {
   setItem(key: string, value: string): void;
 }
 
+/** Stands in for the global `fetch`. */
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+
 /** Reads a deployment's addresses from the `config.json` at its site's base address. */
 export function fetchAddresses(siteUrl: string): Promise<Addresses> {
   return request(`${siteUrl.replace(/\/+$/, '')}/config.json`, {}, addressesReply);
@@ -50,96 +59,122 @@ export function fetchAddresses(siteUrl: string): Promise<Addresses> {
 export class ApiClient {
   readonly addresses: Addresses;
   readonly #tokens: TokenStore | undefined;
+  readonly #fetch: Fetch | undefined;
   #token: string | undefined;
+  #becomingGuest: Promise<void> | undefined;
 
-  constructor(addresses: Addresses, tokens?: TokenStore) {
+  constructor(addresses: Addresses, tokens?: TokenStore, send?: Fetch) {
+    this.#fetch = send;
     this.addresses = addresses;
     this.#tokens = tokens;
-    this.#token = tokens?.getItem(TOKEN_KEY) ?? undefined;
+    this.#token = tokens?.getItem(TOKEN_KEY) || undefined;
+  }
+
+  /** The session's token, or a JWT of the studio's own issuer. Set it to sign in as its user. */
+  get token(): string | undefined {
+    return this.#token;
+  }
+
+  set token(token: string | undefined) {
+    this.#token = token;
+    this.#tokens?.setItem(TOKEN_KEY, token ?? '');
+  }
+
+  /** Calls a route, with its path's parameters and its request in one object. */
+  call<Path extends string, Input, Reply>(
+    route: Route<Path, Input, unknown, Reply>,
+    input: NoInfer<PathParameters<Path> & Input>,
+  ): Promise<Reply> {
+    const send = (): Promise<Reply> => this.#send(route, input);
+    return route.access === 'user' ? this.#asGuest(send) : send();
   }
 
   /** A seat beside others who chose the same options, or the seat that the player still has. */
   quickPlay(game: string, options: RoomOptions = {}): Promise<SeatGrant> {
-    return this.#takeSeat(`/v1/games/${encodeURIComponent(game)}/quick-play`, { options });
+    return this.call(quickPlay, { game, options });
   }
 
   /** The first seat of a new room, which only those who are given its id can join. */
   createRoom(game: string, options: RoomOptions = {}): Promise<SeatGrant> {
-    return this.#takeSeat(`/v1/games/${encodeURIComponent(game)}/rooms`, { options });
+    return this.call(createRoom, { game, options });
   }
 
   joinRoom(roomId: string): Promise<SeatGrant> {
-    return this.#takeSeat(`${roomPath(roomId)}/seats`, {});
+    return this.call(joinRoom, { roomId });
   }
 
   /** Good for one socket, within half a minute. */
   async ticket(roomId: string): Promise<string> {
-    return (await this.#call(`${roomPath(roomId)}/tickets`, {}, ticketReply)).ticket;
+    return (await this.#send(issueTicket, { roomId })).ticket;
   }
 
   /** How far a room in which the player has a seat has got. */
   roomStatus(roomId: string): Promise<RoomStatus> {
-    return this.#call(roomPath(roomId), undefined, roomStatusReply);
+    return this.#send(getRoomStatus, { roomId });
   }
 
   /** The journal of a finished match. Anyone who knows the room's id may have it. */
   async recording(roomId: string): Promise<Recording> {
-    const pageFrom = (from: number): Promise<Recording> =>
-      this.#asGuest(() =>
-        this.#call(`${roomPath(roomId)}/recording?from=${from}`, undefined, recordingReply),
-      );
-    const recording = await pageFrom(0);
+    const recording = await this.call(getRecording, { roomId });
     // No page is empty, so this ends.
     while (recording.chunks.length < recording.chunkCount) {
-      recording.chunks.push(...(await pageFrom(recording.chunks.length)).chunks);
+      const page = await this.call(getRecording, { roomId, from: recording.chunks.length });
+      recording.chunks.push(...page.chunks);
     }
     return recording;
   }
 
-  #takeSeat(path: string, body: object): Promise<SeatGrant> {
-    return this.#asGuest(() => this.#call(path, body, seatReply));
-  }
-
   async #asGuest<Reply>(ask: () => Promise<Reply>): Promise<Reply> {
-    if (this.#token === undefined) await this.#signIn();
+    if (this.#token === undefined) await this.#becomeGuest();
+    const token = this.#token;
     try {
       return await ask();
     } catch (error) {
       if (!(error instanceof PlatformError && error.code === 'signed-out')) throw error;
-      await this.#signIn();
+      if (this.#token === token) await this.#becomeGuest();
       return ask();
     }
   }
 
-  async #signIn(): Promise<void> {
-    this.#token = (await this.#call('/v1/guests', {}, guestReply)).token;
-    this.#tokens?.setItem(TOKEN_KEY, this.#token);
+  /** Calls that start together share one guest. */
+  #becomeGuest(): Promise<void> {
+    return (this.#becomingGuest ??= this.#send(createGuest, {})
+      .then(({ token }) => void (this.token = token))
+      .finally(() => (this.#becomingGuest = undefined)));
   }
 
-  #call<Reply>(
-    path: string,
-    body: object | undefined,
-    schema: v.GenericSchema<unknown, Reply>,
-  ): Promise<Reply> {
+  #send<Reply>(route: Route<string, never, unknown, Reply>, input: unknown): Promise<Reply> {
+    const fields = new Map(Object.entries(input ?? {}).filter(([, value]) => value !== undefined));
+    const path = route.path.replaceAll(PATH_PARAMETER, (_, name: string) => {
+      const value = fields.get(name);
+      fields.delete(name);
+      return encodeURIComponent(String(value));
+    });
+    const { method, reply } = route;
     const headers = {
       'content-type': 'application/json',
       ...(this.#token !== undefined && { authorization: `Bearer ${this.#token}` }),
     };
-    const init = body ? { method: 'POST', headers, body: JSON.stringify(body) } : { headers };
-    return request(this.addresses.apiUrl + path, init, schema);
+    const url = this.addresses.apiUrl + path;
+    const rest = Object.fromEntries(fields);
+    if (method === 'POST')
+      return request(url, { method, headers, body: JSON.stringify(rest) }, reply, this.#fetch);
+    return request(
+      fields.size > 0 ? `${url}?${new URLSearchParams(rest).toString()}` : url,
+      { headers },
+      reply,
+      this.#fetch,
+    );
   }
-}
-
-function roomPath(roomId: string): string {
-  return `/v1/rooms/${encodeURIComponent(roomId)}`;
 }
 
 async function request<Reply>(
   url: string,
   init: RequestInit,
   schema: v.GenericSchema<unknown, Reply>,
+  send: Fetch = fetch,
 ): Promise<Reply> {
-  const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
+  const response = await send(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
     () => {
       throw new PlatformError(
         'unreachable',

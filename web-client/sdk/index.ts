@@ -1,4 +1,5 @@
-export type { Addresses, Recording, RoomStatus, SeatGrant } from '../../engine/contracts/http.ts';
+export type { Addresses } from '../../engine/contracts/addresses.ts';
+export type { Recording, RoomStatus, SeatGrant } from '../../engine/contracts/api/lobby.ts';
 export {
   ApiClient,
   fetchAddresses,

@@ -2,6 +2,7 @@ import { LIMITS } from '../../engine/contracts/limits.ts';
 import type { Game } from '../../engine/game/definition.ts';
 import { schemasOf } from '../../engine/game/schemas.ts';
 import { clientMessageSchema } from '../../engine/protocol/client-message.ts';
+import { readNews, type News } from '../../engine/protocol/news.ts';
 import { isFinal, isJsonFrame, readNotice } from '../../engine/protocol/notice.ts';
 import {
   updateSchema,
@@ -41,6 +42,7 @@ export type Status =
 export interface LinkListener {
   updated(update: Update, epoch: number): void;
   statusChanged(status: Status): void;
+  heard(news: News): void;
 }
 
 /** The client's half of the wire: what to say to the room and when, and what the room has said. */
@@ -196,6 +198,8 @@ export class Link {
     if (isJsonFrame(text)) {
       const notice = readNotice(text);
       if (notice !== undefined && isFinal(notice.code)) this.end(notice);
+      const news = readNews(text);
+      if (news !== undefined) this.#listener.heard(news);
       return;
     }
     let update: Update | undefined;

@@ -5,7 +5,12 @@ type Listeners = { [Name in keyof Events]: Set<(event: Events[Name]) => void> };
 
 /** Who listens to a match, live or replayed. */
 export class MatchEmitter {
-  readonly #listeners: Listeners = { status: new Set(), view: new Set(), settled: new Set() };
+  readonly #listeners: Listeners = {
+    status: new Set(),
+    view: new Set(),
+    settled: new Set(),
+    news: new Set(),
+  };
 
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
     this.#listeners[name].add(listener);

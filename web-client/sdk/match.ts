@@ -1,3 +1,4 @@
+import type { News } from '../../engine/protocol/news.ts';
 import type { Game, Scene } from '../../engine/game/definition.ts';
 import type { OptionValues } from '../../engine/game/options.ts';
 import { schemasOf } from '../../engine/game/schemas.ts';
@@ -30,6 +31,8 @@ export interface MatchEvents<View> {
     readonly nextWithinFrames: number;
   };
   settled: Settlement;
+  /** From a service, such as a line of chat. */
+  news: News;
 }
 
 export interface MatchStatistics {
@@ -101,6 +104,7 @@ export class RemoteMatch implements Match {
     this.#link = new Link(game, setup, {
       updated: (update, epoch) => this.#take(update, epoch),
       statusChanged: (status) => this.#events.emit('status', status),
+      heard: (news) => this.#events.emit('news', news),
     });
   }
 

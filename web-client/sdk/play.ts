@@ -1,5 +1,5 @@
 import { systemClock } from '../../engine/clock.ts';
-import type { SeatGrant } from '../../engine/contracts/http.ts';
+import type { SeatGrant } from '../../engine/contracts/api/lobby.ts';
 import { buildWorld, optionsOf } from '../../engine/game/build.ts';
 import type { Game } from '../../engine/game/definition.ts';
 import { toBase64 } from '../../engine/schema/base64.ts';

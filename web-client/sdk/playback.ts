@@ -1,5 +1,5 @@
 import type { Clock } from '../../engine/clock.ts';
-import type { Recording } from '../../engine/contracts/http.ts';
+import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import { messageOf } from '../../engine/errors.ts';
 import type { GameBuild } from '../../engine/game/build.ts';
 import type { OptionValues } from '../../engine/game/options.ts';

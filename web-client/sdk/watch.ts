@@ -1,5 +1,5 @@
 import { systemClock } from '../../engine/clock.ts';
-import type { Recording } from '../../engine/contracts/http.ts';
+import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import type { GameAi } from '../../engine/game/ai.ts';
 import { PlatformError } from './api-client.ts';
 import { loadPart } from './load-part.ts';

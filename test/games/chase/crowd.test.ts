@@ -36,6 +36,7 @@ test('however many ghosts there are, a frame asks for a bounded number of plans,
     random: new Random(1),
     seats: new Map(),
     end() {},
+    publish() {},
   };
   const { loners, crowd } = askersIn({ state, world, frame: frame & ~15, ...rest });
   expect([loners.length, crowd.length]).toEqual([MAX_LONERS, MAX_MARCHERS]);

@@ -1,5 +1,5 @@
-import type { Recording } from '../../engine/contracts/http.ts';
-import { ApiError } from './api-error.ts';
+import type { Recording } from '../../../engine/contracts/api/lobby.ts';
+import { ApiError } from '../http/api-error.ts';
 import type { LobbySetup } from './lobby.ts';
 
 /** A page costs a hundred times what other replies do, so pages have daily budgets of their own. */

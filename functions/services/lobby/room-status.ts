@@ -1,7 +1,7 @@
-import type { RoomStatus } from '../../engine/contracts/http.ts';
-import { checkpointSchema, NO_TASKS } from '../../engine/room/checkpoint.ts';
-import { decode } from '../../engine/schema/codec.ts';
-import type { StoredRoom } from '../store/rooms.ts';
+import type { RoomStatus } from '../../../engine/contracts/api/lobby.ts';
+import { checkpointSchema, NO_TASKS } from '../../../engine/room/checkpoint.ts';
+import { decode } from '../../../engine/schema/codec.ts';
+import type { StoredRoom } from '../../store/rooms.ts';
 
 /** How far a room has got, as its item tells. It shows nothing of the game's state. */
 export function statusOf(room: StoredRoom, nowMs: number): RoomStatus {

@@ -1,20 +1,20 @@
 import { randomInt } from 'node:crypto';
-import type { Clock } from '../../engine/clock.ts';
-import type { RoomStatus, SeatGrant } from '../../engine/contracts/http.ts';
-import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
+import type { Clock } from '../../../engine/clock.ts';
+import type { RoomStatus, SeatGrant } from '../../../engine/contracts/api/lobby.ts';
+import type { UsageLimits } from '../../../engine/contracts/usage-limits.ts';
 import {
   checkForPlayers,
   chooseSettings,
   type GameBuild,
   type RoomSettings,
-} from '../../engine/game/build.ts';
-import { OptionError, type OptionTexts } from '../../engine/game/options.ts';
-import { settingsName } from '../store/quick-rooms.ts';
-import type { StoredRoom } from '../store/rooms.ts';
-import { newId } from '../store/secrets.ts';
-import type { Store } from '../store/store.ts';
-import { actorIdOf, type Actor } from '../store/users.ts';
-import { ApiError } from './api-error.ts';
+} from '../../../engine/game/build.ts';
+import { OptionError, type OptionTexts } from '../../../engine/game/options.ts';
+import { settingsName } from '../../store/quick-rooms.ts';
+import type { StoredRoom } from '../../store/rooms.ts';
+import { newId } from '../../store/secrets.ts';
+import type { Store } from '../../store/store.ts';
+import { actorIdOf, type Actor } from '../../store/users.ts';
+import { ApiError } from '../http/api-error.ts';
 import { statusOf } from './room-status.ts';
 
 /** Each lost race means that someone else got a seat, so a crowd needs a few rounds at most. */

@@ -1,4 +1,4 @@
-import { hashOf } from '../store/secrets.ts';
+import { hashOf } from '../../store/secrets.ts';
 
 /** Names a caller's network without storing its address. One home has a whole /64 of IPv6. */
 export function addressName(sourceIp: string): string {

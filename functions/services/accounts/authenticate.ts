@@ -1,0 +1,10 @@
+import type { Platform } from '../platform.ts';
+
+/** Whose bearer token this is; `undefined` if it is nobody's any more. */
+export async function authenticate(
+  { store, clock }: Platform,
+  token: string,
+): Promise<{ userId: string; isOperator: boolean } | undefined> {
+  const userId = await store.users.userOfSession(token, clock.now());
+  return userId === undefined ? undefined : { userId, isOperator: false };
+}

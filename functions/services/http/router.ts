@@ -1,0 +1,113 @@
+import { Hono, type Context } from 'hono';
+import * as v from 'valibot';
+import { PATH_PARAMETER, type Route } from '../../../engine/contracts/api/route.ts';
+import { traceOf } from '../../../engine/errors.ts';
+import { FormatError } from '../../store/item.ts';
+import { authenticate } from '../accounts/authenticate.ts';
+import type { Platform } from '../platform.ts';
+import { addressName } from './address.ts';
+import { ApiError } from './api-error.ts';
+import type { Caller, Endpoint } from './endpoint.ts';
+
+const MAX_BODY_CHARACTERS = 4096;
+
+/** The part of API Gateway's event that is read. No header can forge it. */
+export interface Gateway {
+  Bindings: { requestContext: { http: { sourceIp: string } } };
+}
+
+/** Does for every route what its declaration says: who may call it, and what goes in and out. */
+export function routerOf(platform: Platform, endpoints: readonly Endpoint[]): Hono<Gateway> {
+  const router = new Hono<Gateway>();
+  for (const endpoint of endpoints) {
+    const { method, path, status = 200 } = endpoint.route;
+    router.on(method, path.replaceAll(PATH_PARAMETER, ':$1{[\\w-]{1,64}}'), async (context) => {
+      const body = JSON.stringify(await answer(platform, endpoint, context));
+      return context.body(body, status, {
+        'content-type': 'application/json',
+        'cache-control': 'no-store',
+      });
+    });
+  }
+  return router
+    .notFound((context) =>
+      context.json({ code: 'no-such-route', message: 'There is no such route.' }, 404),
+    )
+    .onError((error, context) => {
+      const { code, message, status } = refusalOf(platform, error, context.req.routePath);
+      return context.json({ code, message }, status);
+    });
+}
+
+async function answer(
+  platform: Platform,
+  endpoint: Endpoint,
+  context: Context<Gateway>,
+): Promise<unknown> {
+  const { route } = endpoint;
+  if (route.service && !platform.services.enabled.includes(route.service)) {
+    const message = `The service "${route.service}" is off here. Name it in the config's services.`;
+    throw new ApiError(404, 'service-off', message);
+  }
+  const caller = await callerOf(platform, route, context);
+  const request = await requestOf(route, context);
+  if (route.access === 'operator' && route.method === 'POST') {
+    // Before the deed, so that none goes unrecorded.
+    const deed = { action: context.req.path, details: JSON.stringify(request) };
+    await platform.store.auditLog.add({
+      atMs: platform.clock.now(),
+      operatorId: caller.userId,
+      ...deed,
+    });
+  }
+  const reply = await endpoint.answer(Object.assign({}, request, context.req.param()), caller);
+  // Parsing drops whatever the declaration does not name, so no stored secret can slip out.
+  return v.parse(route.reply, reply);
+}
+
+async function callerOf(
+  platform: Platform,
+  { access }: Route,
+  context: Context<Gateway>,
+): Promise<Caller> {
+  const address = addressName(context.env.requestContext.http.sourceIp);
+  if (access === 'anyone') return { userId: '', isOperator: false, token: '', address };
+  const token = /^Bearer (\S+)$/.exec(context.req.header('authorization') ?? '')?.[1];
+  const user = token && (await authenticate(platform, token));
+  if (!user)
+    throw new ApiError(401, 'signed-out', 'Sign in first: POST /v1/guests gives a bearer token.');
+  if (access === 'operator' && !user.isOperator) {
+    throw new ApiError(403, 'operators-only', 'Only an operator may do this.');
+  }
+  return { ...user, token, address };
+}
+
+async function requestOf({ method, request }: Route, context: Context): Promise<unknown> {
+  const parsed = v.safeParse(
+    request,
+    method === 'GET' ? context.req.query() : await bodyOf(context),
+  );
+  if (parsed.success) return parsed.output;
+  const [issue] = parsed.issues;
+  throw new ApiError(400, 'bad-request', `${v.getDotPath(issue) ?? 'The body'}: ${issue.message}`);
+}
+
+async function bodyOf(context: Context): Promise<unknown> {
+  const text = (await context.req.text()) || '{}';
+  if (text.length > MAX_BODY_CHARACTERS) {
+    throw new ApiError(413, 'too-large', `Send at most ${MAX_BODY_CHARACTERS} characters.`);
+  }
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new ApiError(400, 'bad-request', 'The body: send JSON.');
+  }
+}
+
+/** The log gets the route's pattern, since a real path can hold a private room's code. */
+function refusalOf({ log }: Platform, error: Error, route: string): ApiError {
+  if (error instanceof ApiError) return error;
+  log.error('A request failed.', { route, trace: traceOf(error) });
+  if (error instanceof FormatError) return new ApiError(503, 'unknown-format', error.message);
+  return new ApiError(500, 'internal', 'Something went wrong. Try again.');
+}

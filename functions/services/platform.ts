@@ -1,0 +1,24 @@
+import type { GameBuild } from '../../engine/game/build.ts';
+import type { Cloud } from '../host/cloud.ts';
+import { ApiError } from './http/api-error.ts';
+
+/** What every service is handed. */
+export interface Platform extends Cloud {
+  readonly builds: readonly GameBuild[];
+}
+
+/** What one service keeps about a user, for the account's export and deletion. */
+export interface PersonalData {
+  /** Its key in the export. */
+  readonly name: string;
+  export(platform: Platform, userId: string): Promise<unknown>;
+  /** Safe to repeat: a deletion that is cut short is run again. */
+  erase(platform: Platform, userId: string): Promise<void>;
+}
+
+export function buildOf({ builds }: Pick<Platform, 'builds'>, game: string): GameBuild {
+  const build = builds.find(({ rules }) => rules.id === game);
+  if (build !== undefined) return build;
+  const ids = builds.map(({ rules }) => rules.id).join(', ');
+  throw new ApiError(404, 'no-such-game', `There is no game "${game}". The games are: ${ids}.`);
+}

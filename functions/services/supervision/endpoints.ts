@@ -1,0 +1,6 @@
+import type { Endpoint } from '../http/endpoint.ts';
+import type { Platform } from '../platform.ts';
+
+export function supervisionEndpoints(_platform: Platform): Endpoint[] {
+  return [];
+}

@@ -1,0 +1,39 @@
+import { useState } from 'preact/hooks';
+import { messageOf } from '../../../engine/errors.ts';
+import type { ApiClient } from '../../sdk/index.ts';
+import { openApi } from '../platform.ts';
+import { useLoad, type Loading } from './use-load.ts';
+
+/** {@link useLoad} for a call of the API. */
+export function useApi<Value>(
+  ask: (api: ApiClient) => Promise<Value>,
+  keys: readonly unknown[],
+  everyMs?: number,
+): Loading<Value> {
+  return useLoad(async () => ask(await openApi()), keys, everyMs);
+}
+
+export interface Action {
+  readonly isBusy: boolean;
+  readonly problem: string | undefined;
+  readonly run: (act: (api: ApiClient) => Promise<unknown>) => void;
+}
+
+/** For what a button does: one call at a time, and its refusal kept for showing. */
+export function useAction(onDone?: () => void): Action {
+  const [state, setState] = useState<{ isBusy: boolean; problem?: string }>({ isBusy: false });
+  const run: Action['run'] = (act) => {
+    if (state.isBusy) return;
+    setState({ isBusy: true });
+    openApi()
+      .then(act)
+      .then(
+        () => {
+          setState({ isBusy: false });
+          onDone?.();
+        },
+        (error: unknown) => setState({ isBusy: false, problem: messageOf(error) }),
+      );
+  };
+  return { isBusy: state.isBusy, problem: state.problem, run };
+}

@@ -1,0 +1,34 @@
+import { useEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../../engine/errors.ts';
+
+export interface Loading<Value> {
+  /** The last value that came. It stays while the next is loading. */
+  readonly value: Value | undefined;
+  readonly problem: string | undefined;
+  readonly reload: () => void;
+}
+
+/** Loads a value, and again when `keys` change, and every `everyMs` while the page is visible. */
+export function useLoad<Value>(
+  load: () => Promise<Value>,
+  keys: readonly unknown[],
+  everyMs?: number,
+): Loading<Value> {
+  const [state, setState] = useState<{ value?: Value; problem?: string }>({});
+  const [round, setRound] = useState(0);
+  const reload = (): void => setRound((earlier) => earlier + 1);
+  useEffect(() => {
+    let isCurrent = true;
+    load().then(
+      (value) => isCurrent && setState({ value }),
+      (error: unknown) =>
+        isCurrent && setState(({ value }) => ({ value, problem: messageOf(error) })),
+    );
+    const timer = everyMs && setInterval(() => document.hidden || reload(), everyMs);
+    return () => {
+      isCurrent = false;
+      clearInterval(timer);
+    };
+  }, [...keys, round]);
+  return { value: state.value, problem: state.problem, reload };
+}
