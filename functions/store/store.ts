@@ -1,3 +1,7 @@
+import { Deletions } from './accounts/deletions.ts';
+import { Logins } from './accounts/logins.ts';
+import { Rights } from './accounts/rights.ts';
+import { Sessions } from './accounts/sessions.ts';
 import { AuditLog } from './audit-log.ts';
 import { Connections } from './connections.ts';
 import { Counters } from './counters.ts';
@@ -6,12 +10,20 @@ import { Journals } from './journals.ts';
 import { Mailboxes } from './mailboxes.ts';
 import { QuickRooms } from './quick-rooms.ts';
 import { Rooms } from './rooms.ts';
+import { ChatLines } from './social/chat-lines.ts';
+import { Invitations } from './social/invitations.ts';
+import { Ties } from './social/ties.ts';
 import type { Table } from './table.ts';
+import { Usage } from './usage.ts';
 import { Users } from './users.ts';
 
 /** Every kind of item in the one table. */
 export interface Store {
   readonly users: Users;
+  readonly sessions: Sessions;
+  readonly logins: Logins;
+  readonly deletions: Deletions;
+  readonly rights: Rights;
   readonly quickRooms: QuickRooms;
   readonly rooms: Rooms;
   readonly mailboxes: Mailboxes;
@@ -20,11 +32,19 @@ export interface Store {
   readonly journals: Journals;
   readonly counters: Counters;
   readonly auditLog: AuditLog;
+  readonly usage: Usage;
+  readonly ties: Ties;
+  readonly invitations: Invitations;
+  readonly chatLines: ChatLines;
 }
 
 export function storeOn(table: Table): Store {
   return {
     users: new Users(table),
+    sessions: new Sessions(table),
+    logins: new Logins(table),
+    deletions: new Deletions(table),
+    rights: new Rights(table),
     quickRooms: new QuickRooms(table),
     rooms: new Rooms(table),
     mailboxes: new Mailboxes(table),
@@ -33,5 +53,9 @@ export function storeOn(table: Table): Store {
     journals: new Journals(table),
     counters: new Counters(table),
     auditLog: new AuditLog(table),
+    usage: new Usage(table),
+    ties: new Ties(table),
+    invitations: new Invitations(table),
+    chatLines: new ChatLines(table),
   };
 }

@@ -1,0 +1,55 @@
+import * as v from 'valibot';
+import { pageFields, pageOf } from './paging.ts';
+import { defineRoute } from './route.ts';
+
+/** The topic of the news whose body is a {@link ChatLine}. */
+export const CHAT_TOPIC = 'chat';
+
+/** In UTF-16 units, as a text field's `maxlength` counts. */
+export const MAX_CHAT_LENGTH = 280;
+
+/** Controls, line breaks, half characters, and what reverses text. Joiners stay: scripts need them. */
+const FORBIDDEN = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202A-\u202E\u2066-\u2069]/u;
+const VISIBLE = /[^\p{White_Space}\p{Default_Ignorable_Code_Point}]/u;
+
+const chatText = v.pipe(
+  v.string('give the line as text.'),
+  v.trim(),
+  v.maxLength(MAX_CHAT_LENGTH, `write at most ${MAX_CHAT_LENGTH} characters.`),
+  v.check((text) => !FORBIDDEN.test(text), 'write one line, with no control characters.'),
+  v.check((text) => VISIBLE.test(text), 'write something.'),
+);
+
+export const chatLineReply = v.object({
+  /** Unique in its room. As text, ids sort by time. */
+  id: v.string(),
+  userId: v.string(),
+  nickname: v.string(),
+  text: v.string(),
+  atMs: v.number(),
+});
+
+export type ChatLine = v.InferOutput<typeof chatLineReply>;
+
+export const sendChat = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/chat',
+  summary: "Says a line in the caller's room.",
+  access: 'user',
+  service: 'chat',
+  request: v.strictObject({ text: chatText }),
+  reply: chatLineReply,
+  status: 201,
+  errors: ['not-in-room', 'too-many-lines'],
+});
+
+export const listChat = defineRoute({
+  method: 'GET',
+  path: '/v1/rooms/{roomId}/chat',
+  summary: "The last hour's lines in the caller's room, newest first, less those of blocked users.",
+  access: 'user',
+  service: 'chat',
+  request: v.object(pageFields),
+  reply: pageOf(chatLineReply),
+  errors: ['not-in-room'],
+});

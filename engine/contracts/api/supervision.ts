@@ -1,0 +1,110 @@
+import * as v from 'valibot';
+import { roomStatusReply } from './lobby.ts';
+import { pageFields, pageOf } from './paging.ts';
+import { defineRoute, nothing } from './route.ts';
+
+const liveRoomReply = v.object({
+  roomId: v.string(),
+  game: v.string(),
+  map: v.string(),
+  options: v.record(v.string(), v.string()),
+  phase: roomStatusReply.entries.phase,
+  /** As of the last checkpoint. */
+  frame: v.number(),
+  /** Missing while no live master has the room. */
+  masterId: v.optional(v.number()),
+  playerCount: v.number(),
+  seatCount: v.number(),
+});
+
+const masterReply = v.object({
+  masterId: v.number(),
+  roomCount: v.number(),
+  roomLimit: v.number(),
+});
+
+const livePlayerReply = v.object({
+  roomId: v.string(),
+  game: v.string(),
+  seat: v.number(),
+  userId: v.string(),
+  nickname: v.string(),
+  isConnected: v.boolean(),
+  isSpectator: v.boolean(),
+});
+
+const usageDayReply = v.object({
+  /** In UTC: `2027-01-15`. */
+  day: v.string(),
+  games: v.array(
+    v.object({
+      game: v.string(),
+      roomsStarted: v.number(),
+      roomSeconds: v.number(),
+      playerSeconds: v.number(),
+    }),
+  ),
+});
+
+export type LiveRoom = v.InferOutput<typeof liveRoomReply>;
+export type LiveMaster = v.InferOutput<typeof masterReply>;
+export type LivePlayer = v.InferOutput<typeof livePlayerReply>;
+export type UsageDay = v.InferOutput<typeof usageDayReply>;
+
+const list = { method: 'GET', access: 'operator', request: v.object(pageFields) } as const;
+const deed = { method: 'POST', access: 'operator', request: nothing, reply: nothing } as const;
+
+export const listLiveRooms = defineRoute({
+  ...list,
+  path: '/v1/operator/rooms',
+  summary: 'The rooms that are running or waiting for a master, private ones included.',
+  reply: pageOf(liveRoomReply),
+});
+
+export const listMasters = defineRoute({
+  ...list,
+  path: '/v1/operator/masters',
+  summary: 'The live masters, and how full each is.',
+  reply: pageOf(masterReply),
+});
+
+export const listLivePlayers = defineRoute({
+  ...list,
+  path: '/v1/operator/players',
+  summary: 'The players and spectators of the live rooms, room by room.',
+  reply: pageOf(livePlayerReply),
+});
+
+export const listUsage = defineRoute({
+  ...list,
+  path: '/v1/operator/usage',
+  summary: 'How much each game was played on each UTC day, from today backwards.',
+  request: v.object({
+    ...pageFields,
+    cursor: v.optional(v.pipe(v.string(), v.isoDate('give a day, such as 2027-01-15.'))),
+  }),
+  reply: pageOf(usageDayReply),
+});
+
+export const listAuditLog = defineRoute({
+  ...list,
+  path: '/v1/operator/audit-log',
+  summary: 'What operators have asked for, newest first.',
+  reply: pageOf(
+    v.object({ atMs: v.number(), operatorId: v.string(), action: v.string(), details: v.string() }),
+  ),
+});
+
+export const stopAnyRoom = defineRoute({
+  ...deed,
+  path: '/v1/operator/rooms/{roomId}/stop',
+  summary: 'Ends a room, running or paused. Its scores are kept.',
+  errors: ['no-such-room'],
+});
+
+export const removeAnyPlayer = defineRoute({
+  ...deed,
+  path: '/v1/operator/rooms/{roomId}/players/{userId}/remove',
+  summary: 'Takes a user out of a room. It is not a ban.',
+  errors: ['not-in-room'],
+});

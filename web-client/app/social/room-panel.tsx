@@ -1,0 +1,5 @@
+import type { Match } from '../../sdk/index.ts';
+
+export default function RoomPanel(_props: { match: Match }): null {
+  return null;
+}
