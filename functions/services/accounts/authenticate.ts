@@ -6,5 +6,6 @@ export async function authenticate(
   token: string,
 ): Promise<{ userId: string; isOperator: boolean } | undefined> {
   const userId = await store.users.userOfSession(token, clock.now());
-  return userId === undefined ? undefined : { userId, isOperator: false };
+  const user = userId === undefined ? undefined : await store.users.liveUser(userId);
+  return user && { userId: user.userId, isOperator: user.isOperator };
 }
