@@ -19,6 +19,13 @@ export {
   type Sender,
   type TaskDefinition,
 } from './game/definition.ts';
+export {
+  automatic,
+  manual,
+  type Gathering,
+  type LifeCycle,
+  type SeatRequest,
+} from './game/life-cycle.ts';
 export { option, type Option } from './game/options.ts';
 export { Random } from './game/random.ts';
 export type { Infer, Schema } from './schema/schema.ts';

@@ -13,6 +13,13 @@ export const LIMITS = {
   messagesPerSecond: 30,
   postsPerSecond: 10,
   seats: 128,
+  /** In one room. They only send heartbeats, so all of them together invoke less than one player. */
+  spectators: 8,
   /** A connected client is never silent for longer. */
   heartbeatMs: 5000,
 } as const;
+
+/** Spectators' places are numbered on from the last seat that any game can have. */
+export function isSpectator(seat: number): boolean {
+  return seat >= LIMITS.seats;
+}

@@ -15,4 +15,12 @@ export const connectQuery = v.object({
   code: name,
 });
 
+/** Begins the id of a connection over HTTP. No id of API Gateway's has a colon. */
+export const HTTP_LINE_PREFIX = 'http:';
+
+/** Nothing can be posted to such a connection: its client asks. */
+export function isHttpLine(connectionId: string): boolean {
+  return connectionId.startsWith(HTTP_LINE_PREFIX);
+}
+
 export type ConnectQuery = v.InferInput<typeof connectQuery>;

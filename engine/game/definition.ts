@@ -1,5 +1,6 @@
 import type { Schema } from '../schema/schema.ts';
 import type { GridMap } from '../world/grid-map.ts';
+import type { LifeCycle } from './life-cycle.ts';
 import type { Option, OptionValues } from './options.ts';
 import { problemsOf } from './problems.ts';
 import type { Random } from './random.ts';
@@ -33,7 +34,7 @@ export interface Scene<View, Options, World> {
   readonly options: Options;
   readonly world: World;
   readonly frame: number;
-  /** The player's own seat. */
+  /** The player's own seat. A spectator's is none of the room's seats. */
   readonly seat: number;
 }
 
@@ -83,8 +84,11 @@ export interface Game<
   readonly id: string;
   /** The name that players see. The id unless given. */
   readonly title?: string;
-  /** The match starts once `min` players are connected. */
   readonly players: { readonly min: number; readonly max: number };
+  /** When a match starts and ends. `automatic` unless given. */
+  readonly lifeCycle?: LifeCycle;
+  /** Slow enough to play with a view a second and answers after two, where no socket opens. */
+  readonly playsOverHttp?: boolean;
   readonly frameRate: number;
   readonly options?: { readonly [Name in keyof Options]: Option<Options[Name]> };
   /** Derives the static data from a map. Master, slaves and phones each do so for themselves. */
@@ -95,6 +99,8 @@ export interface Game<
   readonly view?: {
     readonly schema: Schema<View>;
     of(room: Room<State, Options, World>, seat: number): NoInfer<View>;
+    /** What anyone may see. Without it, a game with a view of its own has no spectators. */
+    forSpectators?(room: Room<State, Options, World>): NoInfer<View>;
   };
   readonly commands: {
     readonly [Name in keyof Commands]: CommandDefinition<
@@ -151,6 +157,10 @@ export function defineGame(game: Game): Game {
     throw new TypeError(`The game "${game.id}" cannot run:\n- ${problems.join('\n- ')}`);
   }
   return game;
+}
+
+export function allowsSpectators({ view }: Game): boolean {
+  return view === undefined || view.forSpectators !== undefined;
 }
 
 /** Whether a module's export looks like what {@link defineGame} returns. */

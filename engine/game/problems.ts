@@ -6,6 +6,7 @@ interface Checked {
   readonly id: string;
   readonly players: { readonly min: number; readonly max: number };
   readonly frameRate: number;
+  readonly lifeCycle?: { readonly starts?: unknown; readonly ends?: unknown };
   readonly options?: Readonly<Record<string, Option<OptionValue>>>;
   readonly tasks?: Readonly<Record<string, { delayFrames?: number }>>;
 }
@@ -15,7 +16,8 @@ function isWithin(value: number, min: number, max: number): boolean {
 }
 
 /** Each mistake in a game's definition, with its fix. */
-export function problemsOf({ id, players, frameRate, options, tasks }: Checked): string[] {
+export function problemsOf(game: Checked): string[] {
+  const { id, players, frameRate, lifeCycle, options, tasks } = game;
   const problems: string[] = [];
   if (!/^[a-z][a-z0-9-]{0,31}$/.test(id)) {
     problems.push('id must be 1 to 32 lower-case letters, digits or hyphens, a letter first.');
@@ -24,6 +26,9 @@ export function problemsOf({ id, players, frameRate, options, tasks }: Checked):
     problems.push(`players needs whole numbers with 1 ≤ min ≤ max ≤ ${LIMITS.seats}.`);
   }
   if (!isWithin(frameRate, 1, 60)) problems.push('frameRate must be a whole number from 1 to 60.');
+  if (lifeCycle && [lifeCycle.starts, lifeCycle.ends].some((rule) => typeof rule !== 'function')) {
+    problems.push('lifeCycle must be the exported automatic or manual, or have starts and ends.');
+  }
   for (const [name, option] of Object.entries(options ?? {})) {
     if (name === 'map') problems.push('The option "map" chooses among the maps; rename yours.');
     if ((option.forPlayers ?? option).parse(String(option.default)) === undefined) {

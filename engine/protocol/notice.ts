@@ -17,6 +17,7 @@ const NOTICES = {
   'out-of-minutes': { isFinal: true, message: "Today's playing time is used up." },
   'too-long': { isFinal: true, message: 'This match has reached its time limit.' },
   idle: { isFinal: true, message: 'Nobody has played for a while, so the match is paused.' },
+  'nobody-playing': { isFinal: true, message: 'Nobody is playing in this room just now.' },
   flooding: { isFinal: true, message: 'This connection sent too many messages, and was closed.' },
   'stale-client': { isFinal: true, message: 'The game has been updated. Reload the page.' },
   'game-changed': { isFinal: true, message: 'The game was updated, so this match had to end.' },

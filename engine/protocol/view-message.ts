@@ -27,17 +27,28 @@ const receiptSchema = t.struct({
 /** What became of a seat's commands. */
 export type Receipt = Infer<typeof receiptSchema>;
 
+export const EMPTY_RECEIPT: Readonly<Receipt> = {
+  applied: 0,
+  acknowledged: 0,
+  handled: 0,
+  echoMessage: 0,
+  echoFrame: 0,
+  refusals: [],
+};
+
 /** All that a client is told. It travels as a delta, so a field that stands still costs a bit. */
 export interface Update<View = unknown> {
   frame: number;
   /** The next update will be sent within this many frames. 0: the match is over. */
   nextWithinFrames: number;
+  /** False while the life cycle has the match wait. */
+  isStarted: boolean;
   receipt: Receipt;
   view: View;
 }
 
 export function updateSchema<View>(view: Schema<View>): Schema<Update<View>> {
-  return t.struct({ frame: COUNT, nextWithinFrames: COUNT, receipt: receiptSchema, view });
+  return t.struct({ frame: COUNT, nextWithinFrames: COUNT, isStarted: t.bool(), receipt: receiptSchema, view });
 }
 
 /** One text frame from a master: an encoded {@link Update}, or a part of a large one. */

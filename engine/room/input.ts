@@ -3,6 +3,16 @@ import { t } from '../schema/t.ts';
 
 const COUNT = t.int({ min: 0 });
 
+/** What the lobby knows of a room, and its life cycle goes by. */
+export const steeringSchema = t.struct({
+  owner: t.optional(COUNT),
+  requests: t.map(t.enum(['start', 'stop'])),
+  /** The room's creator asked for the `manual` life cycle. */
+  isManual: t.bool(),
+});
+
+export type Steering = Infer<typeof steeringSchema>;
+
 /** Everything that can change a match, beside tasks' answers. */
 export const inputSchema = t.union({
   player: t.struct({ seat: COUNT, lateFrames: COUNT, command: t.bytes() }),
@@ -10,6 +20,7 @@ export const inputSchema = t.union({
   join: t.struct({ seat: COUNT, actorId: t.string(), nickname: t.string() }),
   leave: t.struct({ seat: COUNT }),
   presence: t.struct({ seat: COUNT, isConnected: t.bool() }),
+  steer: steeringSchema,
 });
 
 export type Input = Infer<typeof inputSchema>;

@@ -1,4 +1,6 @@
+import { isSpectator } from '../contracts/limits.ts';
 import type { Command, Game, Room, Sender } from '../game/definition.ts';
+import { lifeCycleOf } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
 import { Random } from '../game/random.ts';
 import { schemasOf } from '../game/schemas.ts';
@@ -6,7 +8,7 @@ import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
 import type { MatchSeat, SavedMatch } from './checkpoint.ts';
 import { addGameEvent, addJoin, addResult, type Effects } from './effects.ts';
-import type { Input } from './input.ts';
+import type { Input, Steering } from './input.ts';
 import { PendingTasks, type Ask, type TaskName } from './pending-tasks.ts';
 
 const NO_SEAT = -1;
@@ -42,6 +44,8 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   readonly effects: Effects;
   frame: number;
   isEnded = false;
+  /** In no checkpoint: each master begins by journalling it anew. */
+  steering: Steering = { owner: undefined, requests: new Map(), isManual: false };
   #isStarted: boolean;
 
   constructor({ game, options, world, seed }: MatchSetup, saved?: SavedMatch) {
@@ -59,6 +63,10 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.#isStarted = saved?.isStarted ?? false;
   }
 
+  get isStarted(): boolean {
+    return this.#isStarted;
+  }
+
   /** One frame: the inputs in their order, then the answers that are due, then the rules. */
   step(inputs: readonly Input[]): StepReport {
     this.frame++;
@@ -73,9 +81,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
         this.#run(command, 'task', { seat: NO_SEAT, lateFrames });
       }
     }
-    this.#isStarted ||= this.seats.size >= this.game.players.min;
-    if (this.#isStarted && this.seats.size === 0) this.end();
-    else if (this.#isStarted) this.game.step(this);
+    this.#advance();
     return { refusals, missed, arrived: answers.filter(({ lateFrames }) => lateFrames > 0) };
   }
 
@@ -85,7 +91,11 @@ export class Match implements Room<unknown, OptionValues, unknown> {
 
   /** May share parts with the state: encode or clone it before the next step. */
   viewOf(seat: number): unknown {
-    return this.game.view ? this.game.view.of(this, seat) : this.state;
+    const { id, view } = this.game;
+    if (view === undefined) return this.state;
+    if (!isSpectator(seat)) return view.of(this, seat);
+    if (view.forSpectators) return view.forSpectators(this);
+    throw new TypeError(`"${id}" has no spectators. Give its view a forSpectators.`);
   }
 
   end(): void {
@@ -110,10 +120,21 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     };
   }
 
+  #advance(): void {
+    const { game, seats } = this;
+    const { owner, requests, isManual } = this.steering;
+    const lifeCycle = lifeCycleOf(game, isManual);
+    const gathering = { players: game.players, seats, owner, requests };
+    this.#isStarted ||= lifeCycle.starts({ ...gathering, isStarted: false });
+    if (lifeCycle.ends({ ...gathering, isStarted: this.#isStarted })) this.end();
+    else if (this.#isStarted) game.step(this);
+  }
+
   /** Returns the reason if the input is refused. */
   #apply({ kind, value }: Input): string | undefined {
     if (kind === 'system')
       return this.#receive(value.command, kind, { seat: NO_SEAT, lateFrames: 0 });
+    if (kind === 'steer') return void (this.steering = value);
     if (kind === 'join') return this.#join(value);
     const seat = this.seats.get(value.seat);
     if (seat === undefined) return `Nobody sits in seat ${value.seat}.`;

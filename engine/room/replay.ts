@@ -7,6 +7,7 @@ import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
 import type { SavedMatch } from './checkpoint.ts';
 import { InlineTasks } from './inline-tasks.ts';
+import type { Steering } from './input.ts';
 import { chunkSchema, type JournalEntry } from './journal.ts';
 import { Match, type MatchSetup } from './match.ts';
 
@@ -26,6 +27,7 @@ type Withheld = Map<string, Uint8Array | undefined>;
 /** A frame that a replay can return to. */
 export interface Bookmark {
   readonly match: SavedMatch;
+  readonly steering: Steering;
   readonly withheld: Withheld;
 }
 
@@ -75,12 +77,14 @@ export class Replay {
 
   /** Only before it is over: a saved match does not say that it has ended. */
   bookmark(): Bookmark {
-    return structuredClone({ match: this.match.save(), withheld: this.#withheld });
+    const { steering } = this.match;
+    return structuredClone({ match: this.match.save(), steering, withheld: this.#withheld });
   }
 
   returnTo(bookmark: Bookmark): void {
-    const { match, withheld } = structuredClone(bookmark);
+    const { match, steering, withheld } = structuredClone(bookmark);
     this.match = new Match(this.#setup, match);
+    this.match.steering = steering;
     this.#withheld = withheld;
   }
 

@@ -1,11 +1,13 @@
+import { isSpectator } from '../contracts/limits.ts';
+import { allowsSpectators } from '../game/definition.ts';
 import { schemasOf } from '../game/schemas.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
-import { updateSchema, type Update } from '../protocol/view-message.ts';
+import { EMPTY_RECEIPT, updateSchema, type Update } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
 import { checkpointSchema, NO_TASKS, type TaskTally } from './checkpoint.ts';
 import type { Effect } from './effects.ts';
 import { Inbox } from './inbox.ts';
-import type { Input } from './input.ts';
+import { steeringSchema, type Input, type Steering } from './input.ts';
 import { openJournal, record, sealIfFull, type Journal } from './journal.ts';
 import { Match, type MatchSetup } from './match.ts';
 import type { Ask } from './pending-tasks.ts';
@@ -57,6 +59,7 @@ export class RoomLoop {
   readonly #inboxes = new Map<number, Inbox>();
   readonly #links = new Map<number, Link>();
   #activeFrame: number;
+  #isSteered = false;
 
   constructor(setup: RoomSetup, epoch: number, checkpoint?: Uint8Array) {
     const saved = checkpoint && decode(checkpointSchema, checkpoint);
@@ -75,9 +78,9 @@ export class RoomLoop {
     return this.match.frame - this.#activeFrame;
   }
 
-  /** `visitors` holds every taken seat. */
-  runFrame(visitors: ReadonlyMap<number, Visitor>): FrameReport {
-    const inputs = this.#collect(visitors);
+  /** `visitors` holds every taken seat, and the spectators. */
+  runFrame(visitors: ReadonlyMap<number, Visitor>, steering?: Steering): FrameReport {
+    const inputs = [...this.#collect(visitors), ...this.#steer(steering)];
     const lateTasks = this.#step(inputs);
     const asks = this.match.think();
     this.#send(visitors);
@@ -87,7 +90,8 @@ export class RoomLoop {
   /** Tells everyone that the match is over, with its last view. */
   async announceEnd(visitors: ReadonlyMap<number, Visitor>): Promise<void> {
     const posts = [...visitors].map(async ([seat, visitor]) => {
-      if (!visitor.outlet || this.match.seats.get(seat)?.actorId !== visitor.actorId) return;
+      const isSeated = this.match.seats.get(seat)?.actorId === visitor.actorId;
+      if (!visitor.outlet || !(isSeated || this.#isWatching(seat))) return;
       const { feed } = this.#linkOf(seat, visitor);
       await feed.finish(this.#updateFor(seat, visitor), visitor.outlet);
     });
@@ -126,7 +130,20 @@ export class RoomLoop {
       const inbox = this.#read(seat, visitor, frame);
       inputs.push(...inbox.takeDue(frame, frame + this.match.game.frameRate));
     }
+    // Of a spectator's message only the wish for a whole view is heard.
+    for (const [seat, visitor] of visitors) if (this.#isWatching(seat)) this.#hear(seat, visitor);
     return inputs;
+  }
+
+  #isWatching(seat: number): boolean {
+    return isSpectator(seat) && allowsSpectators(this.match.game);
+  }
+
+  #steer(steering: Steering | undefined): Input[] {
+    if (steering === undefined) return [];
+    if (this.#isSteered && steeringSchema.equals(steering, this.match.steering)) return [];
+    this.#isSteered = true;
+    return [{ kind: 'steer', value: steering }];
   }
 
   #seatChanges(seat: number, visitor: Visitor | undefined): Input[] {
@@ -149,14 +166,19 @@ export class RoomLoop {
 
   #read(seat: number, visitor: Visitor, frame: number): Inbox {
     const inbox = this.#inboxOf(seat, visitor);
+    const message = this.#hear(seat, visitor);
+    if (message !== undefined) inbox.receive(message, frame);
+    return inbox;
+  }
+
+  /** The visitor's message, if it is new. */
+  #hear(seat: number, visitor: Visitor): ClientMessage | undefined {
     const link = this.#linkOf(seat, visitor);
     const { message } = visitor;
-    if (message !== undefined && message.number > link.messageNumber) {
-      link.messageNumber = message.number;
-      inbox.receive(message, frame);
-      if (message.wantsWholeView) link.feed.forgetBase();
-    }
-    return inbox;
+    if (message === undefined || message.number <= link.messageNumber) return undefined;
+    link.messageNumber = message.number;
+    if (message.wantsWholeView) link.feed.forgetBase();
+    return message;
   }
 
   #step(inputs: readonly Input[]): number {
@@ -164,7 +186,7 @@ export class RoomLoop {
     for (const inbox of this.#inboxes.values()) inbox.noteRefusals(refusals);
     const accepted = inputs.filter((input) => !refusals.has(input));
     record(this.#journal, this.match.frame, { inputs: accepted, missed, arrived });
-    if (inputs.length > 0) this.#activeFrame = this.match.frame;
+    if (inputs.some(({ kind }) => kind !== 'steer')) this.#activeFrame = this.match.frame;
     this.tally.late += missed.length;
     return missed.length;
   }
@@ -179,10 +201,10 @@ export class RoomLoop {
 
   #updateFor(seat: number, visitor: Visitor): Omit<Update, 'nextWithinFrames'> {
     const { match } = this;
-    const receipt = this.#inboxOf(seat, visitor).receipt(
-      match.seats.get(seat)?.commandsHandled ?? 0,
-    );
-    return { frame: match.frame, receipt, view: match.viewOf(seat) };
+    const receipt = isSpectator(seat)
+      ? EMPTY_RECEIPT
+      : this.#inboxOf(seat, visitor).receipt(match.seats.get(seat)?.commandsHandled ?? 0);
+    return { frame: match.frame, isStarted: match.isStarted, receipt, view: match.viewOf(seat) };
   }
 
   #inboxOf(seat: number, { stream }: Visitor): Inbox {

@@ -1,5 +1,5 @@
 import { LIMITS } from '../contracts/limits.ts';
-import { viewMessageSchema, type Update } from '../protocol/view-message.ts';
+import { viewMessageSchema, type Update, type ViewMessage } from '../protocol/view-message.ts';
 import { encode, encodeChange, encodeText } from '../schema/codec.ts';
 import type { Schema } from '../schema/schema.ts';
 
@@ -44,6 +44,7 @@ export class ViewFeed {
     const base = this.#base;
     const hasNews =
       base === undefined ||
+      base.isStarted !== current.isStarted ||
       base.receipt.applied !== current.receipt.applied ||
       !this.#setup.view.equals(base.view, current.view);
     if (!hasNews && current.frame < base.frame + base.nextWithinFrames) return;
@@ -78,21 +79,26 @@ export class ViewFeed {
   #frames(update: Update): string[] {
     const { schema, epoch } = this.#setup;
     const bytes = this.#base ? encodeChange(schema, this.#base, update) : encode(schema, update);
-    const partCount = Math.ceil(bytes.length / LIMITS.viewPartBytes);
-    if (partCount > LIMITS.viewParts) {
-      const limitBytes = LIMITS.viewParts * LIMITS.viewPartBytes;
-      throw new RangeError(`A view takes ${bytes.length} bytes; send at most ${limitBytes}.`);
-    }
-    const number = ++this.#number;
-    return Array.from({ length: partCount }, (_, part) =>
-      encodeText(viewMessageSchema, {
-        epoch,
-        number,
-        isDelta: this.#base !== undefined,
-        part,
-        lastPart: partCount - 1,
-        body: bytes.subarray(part * LIMITS.viewPartBytes, (part + 1) * LIMITS.viewPartBytes),
-      }),
-    );
+    return viewTexts(bytes, { epoch, number: ++this.#number, isDelta: this.#base !== undefined });
   }
+}
+
+/** An encoded update as text frames. */
+export function viewTexts(
+  bytes: Uint8Array,
+  name: Pick<ViewMessage, 'epoch' | 'number' | 'isDelta'>,
+): string[] {
+  const partCount = Math.ceil(bytes.length / LIMITS.viewPartBytes);
+  if (partCount > LIMITS.viewParts) {
+    const limitBytes = LIMITS.viewParts * LIMITS.viewPartBytes;
+    throw new RangeError(`A view takes ${bytes.length} bytes; send at most ${limitBytes}.`);
+  }
+  return Array.from({ length: partCount }, (_, part) =>
+    encodeText(viewMessageSchema, {
+      ...name,
+      part,
+      lastPart: partCount - 1,
+      body: bytes.subarray(part * LIMITS.viewPartBytes, (part + 1) * LIMITS.viewPartBytes),
+    }),
+  );
 }

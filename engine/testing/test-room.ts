@@ -1,6 +1,8 @@
+import { LIMITS } from '../contracts/limits.ts';
 import type { GameAi } from '../game/ai.ts';
 import { optionsOf, worldOf, type GameBuild } from '../game/build.ts';
 import type { Game, Scene } from '../game/definition.ts';
+import { lifeCycleOf, mayAsk, type SeatRequest } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
 import { schemasOf } from '../game/schemas.ts';
 import { InlineTasks } from '../room/inline-tasks.ts';
@@ -17,6 +19,8 @@ export interface TestRoomSetup<Options> {
   readonly map?: GridMap;
   /** 1 unless given. */
   readonly seed?: number;
+  /** As when a room's creator asks for a manual start. */
+  readonly isManual?: boolean;
 }
 
 /** A room with no sockets and no clock. Every task's answer is on time. */
@@ -31,13 +35,18 @@ export interface TestRoom<
   readonly state: State;
   readonly world: World;
   readonly frame: number;
+  readonly isStarted: boolean;
   readonly isEnded: boolean;
+  /** The seat that has been held longest. */
+  readonly owner: number | undefined;
   /** Why each refused command was refused, oldest first. */
   readonly refusals: readonly string[];
   /** Seats a player from the next frame on, and returns the seat. */
   join(): number;
   leave(seat: number): void;
   setConnected(seat: number, isConnected: boolean): void;
+  /** Asks the life cycle to start or to stop. It hears of it on the next frame. */
+  ask(seat: number, request: SeatRequest): void;
   /** The command applies on the next frame. */
   send<Name extends keyof Commands & string>(
     seat: number,
@@ -48,7 +57,7 @@ export interface TestRoom<
   /** Runs frames, one unless given, and stops early if the match ends. */
   advance(frames?: number): void;
   /** What a seat would be sent now. It is a copy, made by way of the wire's codec. */
-  scene(seat: number): Scene<View, Options, World>;
+  scene(seat: number | 'spectator'): Scene<View, Options, World>;
 }
 
 export function createTestRoom<State, Options, World, View, Commands, Tasks, Briefing>(
@@ -64,9 +73,13 @@ class LocalRoom implements TestRoom {
   readonly #match: Match;
   readonly #tasks: InlineTasks | undefined;
   readonly #taken = new Set<number>();
+  readonly #requests = new Map<number, SeatRequest>();
+  readonly #isManual: boolean;
   #inputs: Input[] = [];
 
-  constructor(rules: Game, { ai, options = {}, map, seed = 1 }: TestRoomSetup<OptionValues>) {
+  constructor(rules: Game, setup: TestRoomSetup<OptionValues>) {
+    const { ai, options = {}, map, seed = 1, isManual = false } = setup;
+    this.#isManual = isManual;
     const maps = { test: map ? packMap(map) : '' };
     const build: GameBuild = { rules, ai, maps, defaultMap: 'test', codeHash: 'test' };
     const texts = Object.fromEntries(
@@ -93,6 +106,14 @@ class LocalRoom implements TestRoom {
     return this.#match.frame;
   }
 
+  get isStarted(): boolean {
+    return this.#match.isStarted;
+  }
+
+  get owner(): number | undefined {
+    return [...this.#taken][0];
+  }
+
   get isEnded(): boolean {
     return this.#match.isEnded;
   }
@@ -110,11 +131,19 @@ class LocalRoom implements TestRoom {
 
   leave(seat: number): void {
     this.#taken.delete(seat);
+    this.#requests.delete(seat);
     this.#inputs.push({ kind: 'leave', value: { seat } });
   }
 
   setConnected(seat: number, isConnected: boolean): void {
     this.#inputs.push({ kind: 'presence', value: { seat, isConnected } });
+  }
+
+  ask(seat: number, request: SeatRequest): void {
+    const lifeCycle = lifeCycleOf(this.#match.game, this.#isManual);
+    if (this.#taken.has(seat) && mayAsk(lifeCycle, seat === this.owner))
+      this.#requests.set(seat, request);
+    else this.refusals.push(`Seat ${seat} may not ask to ${request}.`);
   }
 
   send(seat: number, name: string, args: unknown, { lateFrames } = { lateFrames: 0 }): void {
@@ -124,7 +153,8 @@ class LocalRoom implements TestRoom {
 
   advance(frames = 1): void {
     for (let frame = 0; frame < frames && !this.isEnded; frame++) {
-      const { refusals } = this.#match.step(this.#inputs);
+      const value = { owner: this.owner, requests: this.#requests, isManual: this.#isManual };
+      const { refusals } = this.#match.step([...this.#inputs, { kind: 'steer', value }]);
       this.#inputs = [];
       this.refusals.push(...refusals.values());
       const asks = this.#match.think();
@@ -132,7 +162,8 @@ class LocalRoom implements TestRoom {
     }
   }
 
-  scene(seat: number): Scene<unknown, OptionValues, unknown> {
+  scene(whose: number | 'spectator'): Scene<unknown, OptionValues, unknown> {
+    const seat = whose === 'spectator' ? LIMITS.seats : whose;
     const { game, options, world, frame } = this.#match;
     const schema = schemasOf(game).view;
     return {

@@ -84,8 +84,9 @@ async function open(
     await tenancy.lease.release({});
     return undefined;
   }
-  if (claimed.outcome !== undefined || build === undefined || shapeHash === undefined) {
-    const outcome = claimed.outcome ?? 'game-changed';
+  const ending = claimed.outcome ?? (mailroom.isHalted ? 'stopped' : undefined);
+  if (ending !== undefined || build === undefined || shapeHash === undefined) {
+    const outcome = ending ?? 'game-changed';
     await tenancy.close(outcome, () => mailroom.dismissAll(outcome));
     return undefined;
   }

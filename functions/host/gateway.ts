@@ -1,14 +1,15 @@
 import * as v from 'valibot';
-import { LIMITS } from '../../engine/contracts/limits.ts';
-import { connectQuery } from '../../engine/contracts/socket.ts';
+import { isSpectator, LIMITS } from '../../engine/contracts/limits.ts';
+import { connectQuery, isHttpLine } from '../../engine/contracts/socket.ts';
 import { clientMessageSchema, type ClientMessage } from '../../engine/protocol/client-message.ts';
-import { isFinal, writeNotice } from '../../engine/protocol/notice.ts';
+import { isFinal, writeNotice, type NoticeCode } from '../../engine/protocol/notice.ts';
 import { fromBase64 } from '../../engine/schema/base64.ts';
 import { CodecError } from '../../engine/schema/codec-error.ts';
 import { decode } from '../../engine/schema/codec.ts';
 import type { Pass } from '../store/connections.ts';
 import type { ReleaseStamp } from '../store/directory.ts';
-import { COUNT_WINDOW_MS } from '../store/mailboxes.ts';
+import { COUNT_WINDOW_MS, isPresent, playersOf, type Mailbox } from '../store/mailboxes.ts';
+import { isAwake, type StoredRoom } from '../store/rooms.ts';
 import type { Denial } from './admission.ts';
 import type { Cloud } from './cloud.ts';
 import { wake } from './placement.ts';
@@ -57,9 +58,10 @@ export class Gateway {
       store.mailboxes.connect(pass, arrival, clock.now()),
       store.connections.open(connectionId, pass, clock.now()),
     ]);
-    if (before?.connectionId !== undefined && before.stream !== stream) {
+    const ousted = before?.stream === stream ? undefined : before?.connectionId;
+    if (ousted !== undefined && !isHttpLine(ousted)) {
       // If this fails, that page is told when it next speaks.
-      await this.#tell(before.connectionId, { code: 'replaced' }).catch(() => undefined);
+      await this.#tell(ousted, { code: 'replaced' }).catch(() => undefined);
     }
     return undefined;
   }
@@ -104,10 +106,7 @@ export class Gateway {
     const count = await store.mailboxes.discard(pass, connectionId, clock.now());
     if (count !== undefined && count <= FLOOD_COUNT) return true;
     if (count !== undefined) await this.#expel(connectionId, pass);
-    else {
-      const hasSeat = (await store.mailboxes.read(pass))?.actorId === pass.actorId;
-      await this.#tell(connectionId, { code: hasSeat ? 'replaced' : 'seat-lost' });
-    }
+    else await this.#tell(connectionId, { code: whyOusted(await store.mailboxes.read(pass), pass) });
     return false;
   }
 
@@ -122,8 +121,20 @@ export class Gateway {
     if (room === undefined || room.closedAtMs !== undefined) {
       return this.#tell(connectionId, { code: room?.outcome ?? 'room-closed' });
     }
+    if (isSpectator(pass.seat)) {
+      if (await this.#isDeserted(room)) await this.#tell(connectionId, { code: 'nobody-playing' });
+      return;
+    }
     const denial = await wake(this.#cloud, room, { payer: pass, stamp: this.#stamp(), hops: 0 });
     if (denial !== undefined) await this.#tell(connectionId, denial);
+  }
+
+  /** A spectator wakes no room. If a player is there, that player's reports will. */
+  async #isDeserted(room: StoredRoom): Promise<boolean> {
+    const { store, clock } = this.#cloud;
+    if (isAwake(room, clock.now())) return false;
+    const players = playersOf(await store.mailboxes.readAll(room.id));
+    return !players.some((mailbox) => isPresent(mailbox, clock.now()));
   }
 
   async #tell(connectionId: string, { code, detail }: Denial): Promise<void> {
@@ -144,6 +155,12 @@ export class Gateway {
     if (pass !== undefined) this.#passes.set(connectionId, pass);
     return pass;
   }
+}
+
+/** Why a connection is no longer its seat's. */
+export function whyOusted(mailbox: Mailbox | undefined, { actorId }: Pass): NoticeCode {
+  if (mailbox?.dismissal && mailbox.dismissedActorId === actorId) return mailbox.dismissal;
+  return mailbox?.actorId === actorId ? 'replaced' : 'seat-lost';
 }
 
 interface ReadMessage {

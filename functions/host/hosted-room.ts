@@ -1,5 +1,6 @@
 import { traceOf } from '../../engine/errors.ts';
 import { optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
+import type { NoticeCode } from '../../engine/protocol/notice.ts';
 import { RoomLoop, type Snapshot } from '../../engine/room/room-loop.ts';
 import type { TaskFate, TaskSource } from '../../engine/tasks/job.ts';
 import type { StoredRoom } from '../store/rooms.ts';
@@ -38,6 +39,7 @@ export class HostedRoom implements TaskSource {
   readonly gone: Promise<void>;
   readonly #hosting: Hosting;
   readonly #shapeHash: number;
+  readonly #isManual: boolean;
   readonly #loop: RoomLoop;
   readonly #meter: RoomMeter;
   #markGone = (): void => {};
@@ -60,6 +62,7 @@ export class HostedRoom implements TaskSource {
     this.gone = new Promise((resolve) => (this.#markGone = resolve));
     this.#hosting = hosting;
     this.#shapeHash = shapeHash;
+    this.#isManual = claimed.isManual ?? false;
     const options = optionsOf(build.rules, claimed.options);
     const setup = {
       game: build.rules,
@@ -112,7 +115,8 @@ export class HostedRoom implements TaskSource {
 
   #step(): void {
     const { tasks, metrics } = this.#hosting;
-    const { asks, lateTasks } = this.#loop.runFrame(this.mailroom.visitors());
+    const steering = this.mailroom.steering(this.#isManual);
+    const { asks, lateTasks } = this.#loop.runFrame(this.mailroom.visitors(), steering);
     tasks.submit(this, asks);
     metrics.count('LateAnswers', lateTasks);
   }
@@ -122,7 +126,8 @@ export class HostedRoom implements TaskSource {
     if (this.mailroom.connected.length > 0) this.#visitedAtMs = nowMs;
     if (this.#loop.match.isEnded) return this.#finish();
     if (this.#minutesOf(this.#loop.match.frame) >= this.#hosting.cloud.limits.matchMinutes)
-      return this.#cutShort();
+      return this.#cutShort('too-long');
+    if (this.mailroom.isHalted) return this.#cutShort('stopped');
     if (nowMs > this.#visitedAtMs + LINGER_MS) return this.#pause();
     if (nowMs >= this.#checkpointAtMs) {
       this.#checkpointAtMs = nowMs + CHECKPOINT_RETRY_MS;
@@ -138,7 +143,7 @@ export class HostedRoom implements TaskSource {
     const { cloud, background } = this.#hosting;
     const { match, idleFrames } = this.#loop;
     this.mailroom.tidy(({ seat, actorId }) => match.seats.get(seat)?.actorId === actorId);
-    for (const payer of this.mailroom.connected) this.#meter.saw(payer);
+    for (const payer of this.mailroom.audience) this.#meter.saw(payer);
     if (this.#meter.isDue) background.start('count playing time', this.#meter.charge());
     if (this.#minutesOf(idleFrames) >= cloud.limits.idleMinutes)
       void this.mailroom.dismissAll('idle');
@@ -161,10 +166,10 @@ export class HostedRoom implements TaskSource {
     this.#letGo(() => this.tenancy.pause(snapshot, this.#shapeHash, this.mailroom));
   }
 
-  #cutShort(): void {
+  #cutShort(outcome: NoticeCode): void {
     const { checkpoint } = this.#snapshot();
     this.#letGo(() =>
-      this.tenancy.close('too-long', () => this.mailroom.dismissAll('too-long'), checkpoint),
+      this.tenancy.close(outcome, () => this.mailroom.dismissAll(outcome), checkpoint),
     );
   }
 

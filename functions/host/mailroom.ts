@@ -1,14 +1,14 @@
-import { LIMITS } from '../../engine/contracts/limits.ts';
+import { isSpectator } from '../../engine/contracts/limits.ts';
+import { isHttpLine } from '../../engine/contracts/socket.ts';
+import type { SeatRequest } from '../../engine/game/life-cycle.ts';
 import { clientMessageSchema, type ClientMessage } from '../../engine/protocol/client-message.ts';
 import { writeNotice, type NoticeCode } from '../../engine/protocol/notice.ts';
+import type { Steering } from '../../engine/room/input.ts';
 import type { Visitor } from '../../engine/room/room-loop.ts';
 import { decode } from '../../engine/schema/codec.ts';
-import type { Mailbox } from '../store/mailboxes.ts';
+import { isPresent, playersOf, type Mailbox } from '../store/mailboxes.ts';
 import type { Hosting } from './hosting.ts';
 import type { Lease } from './lease.ts';
-
-/** `$disconnect` may never come. A client that has missed its heartbeats is away. */
-const SILENCE_MS = 2.5 * LIMITS.heartbeatMs;
 
 /** How long a seat is kept for an absent player while others play on. */
 const SEAT_KEPT_MS = 5 * 60_000;
@@ -35,6 +35,7 @@ export class Mailroom {
   /** By seat, the last generation whose socket has turned out closed or useless. */
   readonly #deadGenerations = new Map<number, number>();
   #reads = 0;
+  #isHalted = false;
 
   constructor(hosting: Hosting, lease: Lease, roomId: string, codeHash: string | undefined) {
     this.#hosting = hosting;
@@ -44,9 +45,26 @@ export class Mailroom {
     this.#codeHash = codeHash;
   }
 
+  /** Whether the platform has ordered the room to stop. */
+  get isHalted(): boolean {
+    return this.#isHalted;
+  }
+
+  /** Players and spectators. */
+  get audience(): Mailbox[] {
+    return this.#mailboxes().filter((mailbox) => this.#isConnected(mailbox));
+  }
+
+  /** Only players, since only they keep a room running. */
   get connected(): Mailbox[] {
-    const mailboxes = [...this.#lines.values()].map(({ mailbox }) => mailbox);
-    return mailboxes.filter((mailbox) => this.#isConnected(mailbox));
+    return this.audience.filter(({ seat }) => !isSpectator(seat));
+  }
+
+  steering(isManual: boolean): Steering {
+    const players = playersOf(this.#mailboxes());
+    const requests = new Map<number, SeatRequest>();
+    for (const { seat, request } of players) if (request) requests.set(seat, request);
+    return { owner: players[0]?.seat, requests, isManual };
   }
 
   /** Starts a read whose result the next frame finds, if it is back by then. */
@@ -57,8 +75,9 @@ export class Mailroom {
   async read(): Promise<void> {
     this.#reads++;
     try {
-      const mailboxes = await this.#hosting.cloud.store.mailboxes.readAll(this.#roomId);
-      for (const mailbox of mailboxes) this.#take(mailbox);
+      const mail = await this.#hosting.cloud.store.mailboxes.readMail(this.#roomId);
+      this.#isHalted ||= mail.isHalted;
+      for (const mailbox of mail.mailboxes) this.#take(mailbox);
     } finally {
       this.#reads--;
     }
@@ -70,14 +89,14 @@ export class Mailroom {
       const { actorId, nickname, generation, stream } = mailbox;
       if (actorId === undefined) continue;
       const isTrusted = mailbox.codeHash === this.#codeHash;
-      const isPresent = isTrusted && this.#isConnected(mailbox);
+      const isReachable = isTrusted && this.#isConnected(mailbox);
       visitors.set(seat, {
         actorId,
         nickname,
         generation,
         stream,
         message: isTrusted ? message : undefined,
-        outlet: isPresent ? (texts) => this.#post(mailbox, texts) : undefined,
+        outlet: isReachable ? (texts) => this.#post(mailbox, texts) : undefined,
       });
     }
     return visitors;
@@ -100,12 +119,20 @@ export class Mailroom {
 
   /** Tells everyone why they will get no more views. */
   async dismissAll(code: NoticeCode): Promise<void> {
-    await Promise.all(this.connected.map((mailbox) => this.#dismiss(mailbox, code)));
+    await Promise.all(this.audience.map((mailbox) => this.#dismiss(mailbox, code)));
+  }
+
+  #mailboxes(): Mailbox[] {
+    return [...this.#lines.values()].map(({ mailbox }) => mailbox);
   }
 
   /** Only once the notice has gone: a client that missed it is told again. */
   async #dismiss(mailbox: Mailbox, code: NoticeCode): Promise<void> {
-    if (await this.#post(mailbox, [writeNotice(code)])) this.#bury(mailbox);
+    const { cloud, background } = this.#hosting;
+    if (isHttpLine(mailbox.connectionId ?? '')) {
+      const leaving = cloud.store.mailboxes.dismiss(this.#roomId, mailbox, code);
+      await background.attempt('leave a notice', leaving);
+    } else if (await this.#post(mailbox, [writeNotice(code)])) this.#bury(mailbox);
   }
 
   #bury({ seat, generation }: Mailbox): void {
@@ -120,18 +147,17 @@ export class Mailroom {
     this.#lines.set(mailbox.seat, { mailbox, message });
   }
 
-  /** The client must have spoken: a post during `$connect` would get a 410. */
-  #isConnected({ seat, generation, connectionId, messageNumber, heardAtMs }: Mailbox): boolean {
+  #isConnected(mailbox: Mailbox): boolean {
     return (
-      connectionId !== undefined &&
-      messageNumber > 0 &&
-      generation > (this.#deadGenerations.get(seat) ?? 0) &&
-      this.#hosting.cloud.clock.now() < heardAtMs + SILENCE_MS
+      isPresent(mailbox, this.#hosting.cloud.clock.now()) &&
+      mailbox.generation > (this.#deadGenerations.get(mailbox.seat) ?? 0)
     );
   }
 
   async #post(mailbox: Mailbox, texts: readonly string[]): Promise<boolean> {
     const { cloud, background } = this.#hosting;
+    // Its client reads the checkpoint.
+    if (isHttpLine(mailbox.connectionId ?? '')) return true;
     for (const text of texts) {
       if (!this.#lease.isHeld) return false;
       const posting = cloud.poster.post(mailbox.connectionId ?? '', text);
@@ -147,5 +173,6 @@ export class Mailroom {
 function isNewer(read: Mailbox, known: Mailbox): boolean {
   if (read.generation !== known.generation) return read.generation > known.generation;
   if (read.messageNumber !== known.messageNumber) return read.messageNumber > known.messageNumber;
+  if (read.requestCount !== known.requestCount) return read.requestCount > known.requestCount;
   return read.connectionId === undefined && known.connectionId !== undefined;
 }

@@ -52,6 +52,16 @@ export async function wake(
   return undefined;
 }
 
+/** Finds a master for a room that is to be closed. No budget and no lack of capacity refuses that. */
+export async function summon(
+  cloud: Cloud,
+  room: Placed,
+  hops = 0,
+  avoid = NO_MASTER,
+): Promise<void> {
+  await assign(cloud, await cloud.store.directory.read(), [room], { avoid, hops });
+}
+
 /** Lists rooms under a live master that has space for them, or under a new one, which it starts. */
 export async function assign(
   cloud: Cloud,

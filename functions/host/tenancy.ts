@@ -9,7 +9,7 @@ import { writeEffects } from './effect-writer.ts';
 import type { Hosting } from './hosting.ts';
 import { Lease } from './lease.ts';
 import type { Mailroom } from './mailroom.ts';
-import { wake } from './placement.ts';
+import { summon, wake } from './placement.ts';
 
 const RETRIES = 4;
 const RETRY_WAIT_MS = 100;
@@ -63,6 +63,7 @@ export class Tenancy {
     await this.#persist(() => this.lease.release({}));
     // A player who came meanwhile saw a live lease, and so woke nobody.
     await mailroom.read();
+    if (mailroom.isHalted) return summon(cloud, this.listing, start.hops + 1, start.masterId);
     const [payer] = mailroom.connected;
     const room = payer && (await cloud.store.rooms.get(this.#room.id));
     if (room) await wake(cloud, room, { payer, stamp: releases.own, hops: start.hops + 1 });

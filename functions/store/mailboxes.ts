@@ -1,4 +1,7 @@
 import * as v from 'valibot';
+import { isSpectator, LIMITS } from '../../engine/contracts/limits.ts';
+import type { SeatRequest } from '../../engine/game/life-cycle.ts';
+import { isNoticeCode, type NoticeCode } from '../../engine/protocol/notice.ts';
 import type { ReleaseStamp } from './directory.ts';
 import { CURRENT_FORMAT, itemReader, sweptAfter } from './item.ts';
 import { ROOM_RETENTION_MS } from './rooms.ts';
@@ -7,7 +10,14 @@ import { when, type Change, type Condition, type Key, type Table } from './table
 /** Longer than the gap between heartbeats, so a connection speaks in every window. */
 export const COUNT_WINDOW_MS = 6000;
 
+/** `$disconnect` may never come. A client that has missed its heartbeats is away. */
+const SILENCE_MS = 2.5 * LIMITS.heartbeatMs;
+
 const COUNTS = ['evenCount', 'oddCount'] as const;
+
+const DISMISSAL = ['dismissal', 'dismissedActorId'];
+const HOLDER = ['actorId', 'nickname', 'userId', 'address', 'request'];
+const LINE = ['connectionId', 'stream', 'attempt', 'message'];
 
 const readMailbox = itemReader('mailbox', {
   seat: v.number(),
@@ -28,9 +38,38 @@ const readMailbox = itemReader('mailbox', {
   messageNumber: v.number(),
   message: v.optional(v.instance(Uint8Array)),
   heardAtMs: v.number(),
+  seatedAtMs: v.optional(v.number(), 0),
+  /** What the holder last asked of the life cycle, and how often the seat has asked. */
+  request: v.optional(v.picklist(['start', 'stop'])),
+  requestCount: v.optional(v.number(), 0),
+  /** Why `dismissedActorId` was sent away, for when the notice itself does not reach them. */
+  dismissal: v.optional(v.custom<NoticeCode>(isNoticeCode)),
+  dismissedActorId: v.optional(v.string()),
 });
 
+const readHalt = itemReader('halt', { haltedAtMs: v.number() });
+
 export type Mailbox = ReturnType<typeof readMailbox>;
+
+/** All that a master reads each frame. */
+export interface Mail {
+  readonly mailboxes: Mailbox[];
+  /** The platform has ordered the room to stop. */
+  readonly isHalted: boolean;
+}
+
+/** The client must have spoken: a post during `$connect` would get a 410. */
+export function isPresent(mailbox: Mailbox, nowMs: number): boolean {
+  const { connectionId, messageNumber, heardAtMs } = mailbox;
+  return connectionId !== undefined && messageNumber > 0 && nowMs < heardAtMs + SILENCE_MS;
+}
+
+/** The seats that players hold, the longest held first. That one is the owner's. */
+export function playersOf(mailboxes: readonly Mailbox[]): Mailbox[] {
+  return mailboxes
+    .filter(({ actorId, seat }) => actorId !== undefined && !isSpectator(seat))
+    .sort((first, second) => first.seatedAtMs - second.seatedAtMs || first.seat - second.seat);
+}
 
 export interface SeatAddress {
   readonly roomId: string;
@@ -66,7 +105,22 @@ export class Mailboxes {
   }
 
   async readAll(roomId: string): Promise<Mailbox[]> {
-    return (await this.#table.query(partitionOf(roomId))).map(readMailbox);
+    return (await this.readMail(roomId)).mailboxes;
+  }
+
+  async readMail(roomId: string): Promise<Mail> {
+    const items = await this.#table.query(partitionOf(roomId));
+    return {
+      mailboxes: items.filter((item) => !('haltedAtMs' in item)).map(readMailbox),
+      isHalted: items.filter((item) => 'haltedAtMs' in item).map(readHalt).length > 0,
+    };
+  }
+
+  async halt(roomId: string, nowMs: number): Promise<void> {
+    await this.#table.update(
+      { partition: partitionOf(roomId), sort: 'halt' },
+      { set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ROOM_RETENTION_MS), haltedAtMs: nowMs } },
+    );
   }
 
   async read(address: SeatAddress): Promise<Mailbox | undefined> {
@@ -77,7 +131,7 @@ export class Mailboxes {
   /** Gives a free seat to an actor. Of two who race for it, one gets false. */
   async reserve(
     address: SeatAddress,
-    { actorId, nickname }: { actorId: string; nickname: string },
+    { actorId, nickname, userId = '' }: { actorId: string; nickname: string; userId?: string },
     nowMs: number,
   ): Promise<boolean> {
     const item = await this.#table.update(keyOf(address), {
@@ -87,6 +141,8 @@ export class Mailboxes {
         seat: address.seat,
         actorId,
         nickname,
+        userId,
+        seatedAtMs: nowMs,
         messageNumber: 0,
       },
       add: { generation: 1 },
@@ -113,7 +169,7 @@ export class Mailboxes {
     const item = await this.#table.update(keyOf(address), {
       set: { ...heardAt(nowMs), ...line, messageNumber: 0 },
       add: { generation: 1 },
-      remove: ['message', ...COUNTS],
+      remove: ['message', ...DISMISSAL, ...COUNTS],
       only: when.all(
         when.equal('actorId', actorId),
         isResuming ? isLaterSocket : when.any(isLaterSocket, isNewPage),
@@ -157,6 +213,40 @@ export class Mailboxes {
     await this.#vacate(address, when.equal('connectionId', connectionId));
   }
 
+  /** Frees an actor's seat. Returns the mailbox as it was, if the seat was still theirs. */
+  async remove(
+    address: SeatAddress,
+    actorId: string,
+    dismissal: NoticeCode,
+  ): Promise<Mailbox | undefined> {
+    const item = await this.#table.update(keyOf(address), {
+      set: { dismissal, dismissedActorId: actorId },
+      add: { generation: 1 },
+      remove: [...HOLDER, ...LINE],
+      only: when.equal('actorId', actorId),
+      returns: 'before',
+    });
+    return item && readMailbox(item);
+  }
+
+  /** Ends a connection that cannot be posted to, and leaves it the reason. The seat is kept. */
+  async dismiss(roomId: string, mailbox: Mailbox, dismissal: NoticeCode): Promise<void> {
+    const { seat, generation, actorId = '' } = mailbox;
+    await this.#table.update(keyOf({ roomId, seat }), {
+      set: { dismissal, dismissedActorId: actorId },
+      remove: ['connectionId'],
+      only: when.equal('generation', generation),
+    });
+  }
+
+  async ask(address: SeatAddress, actorId: string, request: SeatRequest): Promise<void> {
+    await this.#table.update(keyOf(address), {
+      set: { request },
+      add: { requestCount: 1 },
+      only: when.equal('actorId', actorId),
+    });
+  }
+
   /** Frees the seat of an absent player, unless they have been heard from since `mailbox`. */
   async evict(roomId: string, { seat, generation, heardAtMs }: Mailbox): Promise<void> {
     await this.#vacate(
@@ -182,16 +272,7 @@ export class Mailboxes {
   async #vacate(address: SeatAddress, only: Condition): Promise<void> {
     await this.#table.update(keyOf(address), {
       add: { generation: 1 },
-      remove: [
-        'actorId',
-        'nickname',
-        'connectionId',
-        'stream',
-        'attempt',
-        'message',
-        'userId',
-        'address',
-      ],
+      remove: [...HOLDER, ...LINE, ...DISMISSAL],
       only,
     });
   }

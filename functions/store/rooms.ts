@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { RoomSettings } from '../../engine/game/build.ts';
 import { isNoticeCode, type NoticeCode } from '../../engine/protocol/notice.ts';
-import { CURRENT_FORMAT, DAY_MS, FormatError, IS_NEW, itemReader, sweptAfter } from './item.ts';
+import { CURRENT_FORMAT, DAY_MS, EXISTS, FormatError, IS_NEW, itemReader, sweptAfter } from './item.ts';
 import { when, type Item, type Key, type Table } from './table.ts';
 
 /** A room can be resumed for this long after it was last played. */
@@ -29,9 +29,27 @@ const readFields = itemReader('room', {
   /** Why the match ended. The room stays open until its effects are written. */
   outcome: v.optional(v.custom<NoticeCode>(isNoticeCode)),
   closedAtMs: v.optional(v.number()),
+  kind: v.optional(v.picklist(['quick', 'public', 'private'])),
+  createdAtMs: v.optional(v.number()),
+  /** Its creator asked for the `manual` life cycle. */
+  isManual: v.optional(v.boolean()),
+  code: v.optional(v.string()),
+  /** Where its players play again. */
+  nextRoomId: v.optional(v.string()),
 });
 
 export type StoredRoom = ReturnType<typeof readFields>;
+
+/** How a room came to be. */
+export interface Origin {
+  readonly kind: NonNullable<StoredRoom['kind']>;
+  readonly isManual: boolean;
+}
+
+/** Whether a master runs the room, or is on its way. */
+export function isAwake({ leaseUntilMs, wakeUntilMs }: StoredRoom, nowMs: number): boolean {
+  return Math.max(leaseUntilMs, wakeUntilMs) > nowMs;
+}
 
 function readRoom(item: Item): StoredRoom {
   const room = readFields(item);
@@ -61,7 +79,7 @@ export class Rooms {
   }
 
   async create(
-    room: RoomSettings & { id: string; seed: number; seatCount: number },
+    room: RoomSettings & Partial<Origin> & { id: string; seed: number; seatCount: number },
     nowMs: number,
   ): Promise<void> {
     await this.#table.update(keyOf(room.id), {
@@ -70,6 +88,7 @@ export class Rooms {
         ...sweptAfter(nowMs + ROOM_RETENTION_MS),
         ...room,
         options: JSON.stringify(room.options),
+        createdAtMs: Math.floor(nowMs),
         epoch: 0,
         revision: 0,
         leaseUntilMs: 0,
@@ -82,6 +101,18 @@ export class Rooms {
   async get(roomId: string): Promise<StoredRoom | undefined> {
     const item = await this.#table.get(keyOf(roomId));
     return item && readRoom(item);
+  }
+
+  /** Replaces `previous`. Of those who race, one wins, and all are given that one's value. */
+  async agreeOn(
+    roomId: string,
+    name: 'code' | 'nextRoomId',
+    { previous, next }: { previous: string | undefined; next: string },
+  ): Promise<string> {
+    const isUnchanged = previous === undefined ? when.missing(name) : when.equal(name, previous);
+    const change = { set: { [name]: next }, only: when.all(EXISTS, isUnchanged) };
+    if (await this.#table.update(keyOf(roomId), change)) return next;
+    return (await this.get(roomId))?.[name] ?? next;
   }
 
   /** Takes an open room whose lease is free, and returns it with its checkpoint. */

@@ -7,12 +7,20 @@ import { Connections } from './connections.ts';
 import { Counters } from './counters.ts';
 import { Directory } from './directory.ts';
 import { Journals } from './journals.ts';
+import { RoomBars } from './lobby/room-bars.ts';
+import { RoomCodes } from './lobby/room-codes.ts';
+import { RoomLists } from './lobby/room-lists.ts';
+import { SeatNotes } from './lobby/seat-notes.ts';
 import { Mailboxes } from './mailboxes.ts';
+import { Outbox } from './outbox.ts';
 import { QuickRooms } from './quick-rooms.ts';
 import { Rooms } from './rooms.ts';
 import { ChatLines } from './social/chat-lines.ts';
 import { Invitations } from './social/invitations.ts';
 import { Ties } from './social/ties.ts';
+import { Boards } from './scores/boards.ts';
+import { Championships } from './scores/championships.ts';
+import { Results } from './scores/results.ts';
 import type { Table } from './table.ts';
 import { Usage } from './usage.ts';
 import { Users } from './users.ts';
@@ -26,10 +34,18 @@ export interface Store {
   readonly rights: Rights;
   readonly quickRooms: QuickRooms;
   readonly rooms: Rooms;
+  readonly roomBars: RoomBars;
+  readonly roomCodes: RoomCodes;
+  readonly roomLists: RoomLists;
+  readonly seatNotes: SeatNotes;
   readonly mailboxes: Mailboxes;
   readonly connections: Connections;
   readonly directory: Directory;
   readonly journals: Journals;
+  readonly results: Results;
+  readonly boards: Boards;
+  readonly championships: Championships;
+  readonly outbox: Outbox;
   readonly counters: Counters;
   readonly auditLog: AuditLog;
   readonly usage: Usage;
@@ -47,10 +63,18 @@ export function storeOn(table: Table): Store {
     rights: new Rights(table),
     quickRooms: new QuickRooms(table),
     rooms: new Rooms(table),
+    roomBars: new RoomBars(table),
+    roomCodes: new RoomCodes(table),
+    roomLists: new RoomLists(table),
+    seatNotes: new SeatNotes(table),
     mailboxes: new Mailboxes(table),
     connections: new Connections(table),
     directory: new Directory(table),
     journals: new Journals(table),
+    results: new Results(table),
+    boards: new Boards(table),
+    championships: new Championships(table),
+    outbox: new Outbox(table),
     counters: new Counters(table),
     auditLog: new AuditLog(table),
     usage: new Usage(table),

@@ -1,0 +1,174 @@
+import * as v from 'valibot';
+import { seatReply } from './lobby.ts';
+import { pageFields, pageOf, wholeNumber } from './paging.ts';
+import { defineRoute, nothing } from './route.ts';
+
+/** No vowels, so a code spells nothing, and no L, which passes for an I. */
+export const CODE_LETTERS = 'BCDFGHJKMNPQRSTVWXZ';
+export const CODE_LENGTH = 6;
+
+const NOT_ALLOWED = ['banned', 'not-invited'];
+
+const roomReply = v.object({
+  roomId: v.string(),
+  game: v.string(),
+  map: v.string(),
+  options: v.record(v.string(), v.string()),
+  /** As of the last checkpoint. */
+  stage: v.picklist(['waiting', 'playing', 'over']),
+  minPlayers: v.number(),
+  seatCount: v.number(),
+  players: v.array(
+    v.object({
+      seat: v.number(),
+      nickname: v.string(),
+      isConnected: v.boolean(),
+      isOwner: v.boolean(),
+      request: v.optional(v.picklist(['start', 'stop'])),
+    }),
+  ),
+  spectatorCount: v.number(),
+  allowsSpectators: v.boolean(),
+  /** Whether the caller may ask it to start and stop, and may remove players. */
+  mayAsk: v.boolean(),
+  mayRemove: v.boolean(),
+});
+
+export type RoomDetails = v.InferOutput<typeof roomReply>;
+
+export const listRooms = defineRoute({
+  method: 'GET',
+  path: '/v1/games/{game}/rooms',
+  summary: "A game's public rooms that have someone in them, newest first. Up to 20 a page.",
+  access: 'user',
+  request: v.object(pageFields),
+  reply: pageOf(roomReply),
+  errors: ['no-such-game', ...NOT_ALLOWED],
+});
+
+export const describeRoom = defineRoute({
+  method: 'GET',
+  path: '/v1/rooms/{roomId}/details',
+  summary: 'Who is in a room, and what the caller may do there.',
+  access: 'user',
+  request: nothing,
+  reply: roomReply,
+  errors: ['no-such-room', 'no-such-game', ...NOT_ALLOWED],
+});
+
+export const spectateRoom = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/spectators',
+  summary: "A spectator's place in a room, or the seat that the caller has there.",
+  access: 'user',
+  request: nothing,
+  reply: seatReply,
+  errors: [
+    'no-such-room',
+    'no-such-game',
+    'room-closed',
+    'room-full',
+    'no-spectators',
+    'out-of-minutes',
+    'removed',
+    ...NOT_ALLOWED,
+  ],
+});
+
+export const leaveRoom = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/leave',
+  summary: "Gives up the caller's seat, if they have one.",
+  access: 'user',
+  request: nothing,
+  reply: nothing,
+  errors: ['no-such-room'],
+});
+
+const REQUEST_ERRORS = [
+  'no-such-room',
+  'no-such-game',
+  'room-closed',
+  'seat-lost',
+  'owner-only',
+  'automatic-room',
+];
+
+export const askToStart = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/start',
+  summary: "Asks the room's life cycle to start the match. The request stands until it does.",
+  access: 'user',
+  request: nothing,
+  reply: nothing,
+  errors: REQUEST_ERRORS,
+});
+
+export const askToStop = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/stop',
+  summary: "Asks the room's life cycle to end the match. Scores are kept.",
+  access: 'user',
+  request: nothing,
+  reply: nothing,
+  errors: REQUEST_ERRORS,
+});
+
+export const removeFromRoom = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/removals',
+  summary: 'The owner of a created room removes whoever has a seat, for good.',
+  access: 'user',
+  request: v.strictObject({ seat: wholeNumber(0, 999) }),
+  reply: nothing,
+  errors: ['no-such-room', 'seat-lost', 'owner-only', 'no-such-player'],
+});
+
+export const playAgain = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/again',
+  summary: 'A seat in this room or, once it is over, in the one that its players go on to.',
+  access: 'user',
+  request: nothing,
+  reply: seatReply,
+  errors: [
+    'no-such-room',
+    'no-such-game',
+    'room-closed',
+    'room-full',
+    'removed',
+    'bad-option',
+    'too-many-new-rooms',
+    'busy',
+    ...NOT_ALLOWED,
+  ],
+});
+
+export const issueRoomCode = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/code',
+  summary: 'The short code of a room in which the caller has a seat. It lasts a day.',
+  access: 'user',
+  request: nothing,
+  reply: v.object({ code: v.string() }),
+  errors: ['no-such-room', 'seat-lost', 'busy'],
+});
+
+export const findRoomByCode = defineRoute({
+  method: 'POST',
+  path: '/v1/room-codes',
+  summary: 'The room that a code names. Case, spaces and hyphens do not matter.',
+  access: 'user',
+  request: v.strictObject({
+    code: v.message(
+      v.pipe(
+        v.string(),
+        v.transform((text) => text.replaceAll(/[\s-]/g, '').toUpperCase()),
+        v.regex(new RegExp(`^[${CODE_LETTERS}]{${CODE_LENGTH}}$`)),
+      ),
+      `give the room's ${CODE_LENGTH} letters. They are all among ${CODE_LETTERS}.`,
+    ),
+  }),
+  reply: v.object({ roomId: v.string() }),
+  errors: ['no-such-code', 'too-many-codes'],
+});

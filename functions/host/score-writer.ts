@@ -1,0 +1,71 @@
+import { weekOf } from '../../engine/contracts/weeks.ts';
+import type { RoomSettings } from '../../engine/game/build.ts';
+import { settingsName } from '../store/quick-rooms.ts';
+import { allTimeBoard, weeklyBoard, type Board } from '../store/scores/boards.ts';
+import { championshipBoard } from '../store/scores/championships.ts';
+import { playerOf, type Player } from '../store/scores/entries.ts';
+import { erasePlayer } from '../store/scores/erase-player.ts';
+import type { Cloud } from './cloud.ts';
+
+type ScoredRoom = RoomSettings & { readonly id: string };
+
+/** All that follows from a result depends only on its first write, so a repeat changes nothing. */
+export function writeResult(
+  cloud: Cloud,
+  room: ScoredRoom,
+  { number, actorId, score }: { number: number; actorId: string; score: number },
+): Promise<void> {
+  const { results, boards } = cloud.store;
+  const occasion = { ...playerOf(room.game, actorId), roomId: room.id, number };
+  return unlessErased(cloud, occasion, async () => {
+    const atMs = await results.keep(occasion, score, cloud.clock.now());
+    const entry = { userId: occasion.userId, score, atMs };
+    const ranked = await boardsOf(cloud, room, atMs);
+    await Promise.all([
+      results.addToHistory(occasion, room, entry),
+      ...ranked.map((board) => boards.offer(board, entry)),
+    ]);
+  });
+}
+
+export function writeJoin(
+  cloud: Cloud,
+  room: ScoredRoom,
+  { number, actorId, seat }: { number: number; actorId: string; seat: number },
+): Promise<void> {
+  const occasion = { ...playerOf(room.game, actorId), roomId: room.id, number };
+  return unlessErased(cloud, occasion, () =>
+    cloud.store.results.noteSeat(occasion, seat, cloud.clock.now()),
+  );
+}
+
+async function boardsOf(cloud: Cloud, room: RoomSettings, atMs: number): Promise<Board[]> {
+  const pending = cloud.services.enabled.includes('championships')
+    ? await cloud.store.championships.endingAfter(room.game, atMs)
+    : [];
+  const entered = pending.filter(
+    (each) => each.startsAtMs <= atMs && settingsName(each) === settingsName(room),
+  );
+  return [allTimeBoard(room), weeklyBoard(room, weekOf(atMs)), ...entered.map(championshipBoard)];
+}
+
+/** A deletion marks and then erases, and this writes and then looks, so one sees the other. */
+async function unlessErased(
+  cloud: Cloud,
+  player: Player,
+  write: () => Promise<void>,
+): Promise<void> {
+  if (!(await isErased(cloud, player))) {
+    await write();
+    if (!(await isErased(cloud, player))) return;
+  }
+  await erasePlayer(cloud.store, player);
+}
+
+async function isErased({ store }: Cloud, { userId }: Player): Promise<boolean> {
+  const erasedAtMs = await store.results.erasedAtMs(userId);
+  if (erasedAtMs === undefined) return false;
+  // A user of a studio's own issuer can start afresh under the same id.
+  const user = await store.users.user(userId);
+  return user === undefined || user.createdAtMs <= erasedAtMs;
+}

@@ -1,0 +1,12 @@
+import type { PersonalData } from '../platform.ts';
+import { removeUser, seatsOf } from './room-control.ts';
+
+export const lobbyData: PersonalData = {
+  name: 'seats',
+  export: seatsOf,
+  async erase(platform, userId) {
+    const { seatNotes } = platform.store;
+    await removeUser(platform, userId, 'removed');
+    await Promise.all((await seatNotes.of(userId)).map((note) => seatNotes.drop(userId, note)));
+  },
+};

@@ -1,0 +1,130 @@
+import { isSpectator } from '../../../engine/contracts/limits.ts';
+import { isHttpLine } from '../../../engine/contracts/socket.ts';
+import { messageOf } from '../../../engine/errors.ts';
+import { writeNotice, type NoticeCode } from '../../../engine/protocol/notice.ts';
+import type { Payer } from '../../host/budgets.ts';
+import type { Cloud } from '../../host/cloud.ts';
+import { summon, wake } from '../../host/placement.ts';
+import { isPresent, type Mailbox } from '../../store/mailboxes.ts';
+import { actorIdOf } from '../../store/users.ts';
+
+export interface HeldSeat {
+  readonly roomId: string;
+  readonly seat: number;
+  readonly game: string;
+  readonly isConnected: boolean;
+  readonly isSpectator: boolean;
+}
+
+export interface Member {
+  readonly seat: number;
+  readonly userId: string;
+  readonly actorId: string;
+  readonly nickname: string;
+  /** Only of a socket, which can be posted to. */
+  readonly connectionId?: string | undefined;
+  readonly isSpectator: boolean;
+}
+
+/** A user's seats in rooms that are not over, paused ones included. The latest comes first. */
+export async function seatsOf({ store, clock }: Cloud, userId: string): Promise<HeldSeat[]> {
+  const seats = (await store.seatNotes.of(userId)).map(async (note): Promise<HeldSeat[]> => {
+    const { roomId } = note;
+    const room = await store.rooms.get(roomId);
+    const game = room?.game ?? '';
+    const mailboxes = room && !room.outcome ? await store.mailboxes.readAll(roomId) : [];
+    const held = mailboxes.filter(({ actorId }) => actorId === actorIdOf(userId, game));
+    if (held.length === 0) await store.seatNotes.drop(userId, note);
+    return held.map((mailbox) => ({
+      roomId,
+      game,
+      seat: mailbox.seat,
+      isConnected: isPresent(mailbox, clock.now()),
+      isSpectator: isSpectator(mailbox.seat),
+    }));
+  });
+  return (await Promise.all(seats)).flat();
+}
+
+export async function membersOf({ store }: Cloud, roomId: string): Promise<Member[]> {
+  return (await store.mailboxes.readAll(roomId)).flatMap((mailbox) => {
+    const { seat, userId, actorId, nickname } = mailbox;
+    if (actorId === undefined) return [];
+    const connectionId = socketOf(mailbox);
+    return { seat, userId, actorId, nickname, connectionId, isSpectator: isSpectator(seat) };
+  });
+}
+
+/** Frees a seat, and tells whoever had it why. Their score is kept. */
+export async function removeSeat(
+  cloud: Cloud,
+  roomId: string,
+  seat: number,
+  code: NoticeCode,
+): Promise<void> {
+  const actorId = (await cloud.store.mailboxes.read({ roomId, seat }))?.actorId;
+  if (actorId !== undefined) await removeActor(cloud, { roomId, seat, actorId }, code);
+}
+
+/** Frees all of a user's seats, or those in one game. */
+export async function removeUser(
+  cloud: Cloud,
+  userId: string,
+  code: NoticeCode,
+  game?: string,
+): Promise<void> {
+  const seats = (await seatsOf(cloud, userId)).filter((held) => (game ?? held.game) === held.game);
+  await Promise.all(
+    seats.map((held) =>
+      removeActor(cloud, { ...held, actorId: actorIdOf(userId, held.game) }, code),
+    ),
+  );
+}
+
+/** Harms nobody who has taken the seat since. */
+export async function removeActor(
+  cloud: Cloud,
+  { roomId, seat, actorId }: { roomId: string; seat: number; actorId: string },
+  code: NoticeCode,
+): Promise<void> {
+  const before = await cloud.store.mailboxes.remove({ roomId, seat }, actorId, code);
+  if (before === undefined) return;
+  const connectionId = socketOf(before);
+  if (connectionId !== undefined) await tell(cloud, connectionId, code);
+  // One who never connected is not in the match, which then has nothing to learn.
+  if (before.stream !== '' && !isSpectator(seat)) await rouse(cloud, roomId, before);
+}
+
+/** Ends a room with `stopped`, running or paused. A master does it, so that the scores are kept. */
+export async function stopRoom(cloud: Cloud, roomId: string): Promise<void> {
+  const { store, clock } = cloud;
+  if ((await store.rooms.get(roomId)) === undefined) return;
+  // Written first and read second, the reverse of a master that leaves: so one sees the other.
+  await store.mailboxes.halt(roomId, clock.now());
+  const room = await store.rooms.get(roomId);
+  if (!room || room.closedAtMs !== undefined || room.leaseUntilMs >= clock.now()) return;
+  const stamp = { release: cloud.release, releaseAtMs: clock.now() };
+  await summon(cloud, { roomId, seatCount: 0, startedBy: '', ...stamp });
+}
+
+/** Has a paused room read its mailboxes. If a limit refuses that, it does when it is next played. */
+export async function rouse(cloud: Cloud, roomId: string, payer: Payer): Promise<void> {
+  const room = await cloud.store.rooms.get(roomId);
+  if (room === undefined || room.outcome !== undefined) return;
+  const stamp = { release: cloud.release, releaseAtMs: cloud.clock.now() };
+  await wake(cloud, room, { payer, stamp, hops: 0 });
+}
+
+function socketOf({ connectionId }: Mailbox): string | undefined {
+  return connectionId === undefined || isHttpLine(connectionId) ? undefined : connectionId;
+}
+
+/** A client that misses this is told when it next speaks. */
+async function tell({ poster, log }: Cloud, connectionId: string, code: NoticeCode): Promise<void> {
+  try {
+    const result = await poster.post(connectionId, writeNotice(code));
+    if (result === 'sent') await poster.hangUp(connectionId);
+  } catch (error) {
+    log.warn('A removed player could not be told.', { cause: messageOf(error) });
+  }
+}

@@ -1,0 +1,39 @@
+import * as v from 'valibot';
+import { CURRENT_FORMAT, itemReader, sweptAfter } from '../item.ts';
+import { ROOM_RETENTION_MS } from '../rooms.ts';
+import { when, type Key, type Table } from '../table.ts';
+
+const readNote = itemReader('seat note', { roomId: v.string(), notedAtMs: v.number() });
+
+export type SeatNote = ReturnType<typeof readNote>;
+
+const keyOf = (userId: string, roomId: string): Key => ({
+  partition: `seats#${userId}`,
+  sort: `room#${roomId}`,
+});
+
+/** The rooms in which a user may have a seat. The mailboxes say whether they do. */
+export class SeatNotes {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  async add(userId: string, roomId: string, nowMs: number): Promise<void> {
+    await this.#table.update(keyOf(userId, roomId), {
+      set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ROOM_RETENTION_MS), roomId, notedAtMs: nowMs },
+    });
+  }
+
+  /** Newest first. */
+  async of(userId: string): Promise<SeatNote[]> {
+    const notes = (await this.#table.query(`seats#${userId}`)).map(readNote);
+    return notes.sort((first, second) => second.notedAtMs - first.notedAtMs);
+  }
+
+  /** Unless it has been noted anew since. */
+  async drop(userId: string, { roomId, notedAtMs }: SeatNote): Promise<void> {
+    await this.#table.delete(keyOf(userId, roomId), when.equal('notedAtMs', notedAtMs));
+  }
+}
