@@ -7,6 +7,7 @@ const HOPS = {
   postToConnection: { p50Ms: 20, p99Ms: 100 },
   invoke: { p50Ms: 20, p99Ms: 100 },
   dynamoDb: { p50Ms: 7, p99Ms: 40 },
+  putEvents: { p50Ms: 20, p99Ms: 100 },
   asyncStart: { p50Ms: 73, p99Ms: 225 },
 } as const;
 const COLD_START_MS = 400;

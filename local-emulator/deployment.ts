@@ -3,6 +3,7 @@ import { readAlarms, type Alarm } from './cloudwatch/alarms.ts';
 import { readWidgets } from './cloudwatch/dashboard/widgets.ts';
 import type { DynamoDbService } from './dynamodb/dynamodb-service.ts';
 import { readTables, type Table } from './dynamodb/tables.ts';
+import type { EventBridgeService } from './eventbridge/eventbridge-service.ts';
 import type { Principals } from './iam/principals.ts';
 import type { LambdaService } from './lambda/lambda-service.ts';
 import type { Site } from './site/site.ts';
@@ -12,6 +13,7 @@ import { factsByKey, requireUnchanged } from './stack/update.ts';
 export interface Services {
   readonly principals: Principals;
   readonly dynamoDb: DynamoDbService;
+  readonly eventBridge: EventBridgeService;
   readonly lambda: LambdaService;
   readonly apis: ApiGatewayService;
   readonly site: Site;
@@ -33,14 +35,14 @@ export class Deployment {
 
   /** Everything is checked before anything changes, so a refused deploy leaves no trace. */
   update(stack: Stack): void {
-    const { dynamoDb, lambda, apis, site } = this.services;
+    const { dynamoDb, eventBridge, lambda, apis, site } = this.services;
     requireUnchanged("the stack's name", this.stack.name, stack.name);
     requireUnchanged(
       'which tables there are, or their keys or expiry,',
       factsByKey(dynamoDb.tables, identityOf),
       factsByKey(readTables(stack), identityOf),
     );
-    const updates = [lambda, apis, site].map((service) => service.prepareUpdate(stack));
+    const updates = [lambda, apis, site, eventBridge].map((service) => service.prepareUpdate(stack));
     const alarms = readAlarms(stack);
     const widgets = readWidgets(stack);
     for (const apply of updates) apply();

@@ -15,7 +15,7 @@ export function createHandle(
   stop: () => Promise<void>,
 ): Emulator {
   const startMs = clock.monotonicMs();
-  const { principals, dynamoDb, lambda, apis } = deployment.services;
+  const { principals, dynamoDb, eventBridge, lambda, apis } = deployment.services;
 
   function perFunction<T>(read: (each: LambdaFunction) => T): Record<string, T> {
     return Object.fromEntries(lambda.functions.map((each) => [each.config.name, read(each)]));
@@ -25,7 +25,7 @@ export function createHandle(
     const functions = perFunction((each) => each.usage());
     const logBytes = Object.values(functions).reduce((sum, each) => sum + each.logBytes, 0);
     const elapsedMs = clock.monotonicMs() - startMs;
-    return { elapsedMs, ...apis.usage(), ...dynamoDb.used, logBytes, functions };
+    return { elapsedMs, ...apis.usage(), ...dynamoDb.used, ...eventBridge.used, logBytes, functions };
   }
 
   return {
@@ -47,6 +47,7 @@ export function createHandle(
     usage,
     metrics: (sinceMs = 0) => metrics.report(sinceMs),
     alarms: () => deployment.alarms.map((alarm) => evaluateAlarm(alarm, metrics, clock.now())),
+    events: () => [...eventBridge.events],
     deploy: async (assembly) => deployment.update(new Stack(assembly)),
     kill: (name) => lambda.named(name).killRunning(),
     cutSockets: () => apis.cutSockets(),

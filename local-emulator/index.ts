@@ -14,6 +14,7 @@ export {
 } from './cloudwatch/report.ts';
 export { controlClient, type ControlClient } from './ports/control-client.ts';
 export { EmulatorError } from './emulator-error.ts';
+export type { BusEvent } from './eventbridge/events.ts';
 export { statsSchema, type FunctionStats, type Stats } from './lambda/stats.ts';
 export {
   CLOUD_PROFILES,

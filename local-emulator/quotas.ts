@@ -37,6 +37,7 @@ export const QUOTAS = {
     eventAgeSeconds: 6 * 3600,
   },
   dynamoDb: { requestBytes: 16 * MB, writeUnitBytes: KB, readUnitBytes: 4 * KB },
+  eventBridge: { entriesPerCall: 10, callBytes: 256 * KB, billingStepBytes: 64 * KB, timeBytes: 14 },
   logs: { eventOverheadBytes: 26 },
   embeddedMetrics: {
     documentBytes: MB,
@@ -63,6 +64,7 @@ export const LOCAL_LIMITS = {
   expirySweepIntervalMs: 10 * MINUTE_MS,
   metricSeries: 1000,
   metricValues: 2_000_000,
+  keptEvents: 1000,
   distinctWarnings: 1000,
   keepAliveMs: 10 * MINUTE_MS,
 } as const;

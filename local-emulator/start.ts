@@ -8,6 +8,7 @@ import { Deployment, type Services } from './deployment.ts';
 import { Dynalite } from './dynamodb/dynalite.ts';
 import { DynamoDbService } from './dynamodb/dynamodb-service.ts';
 import { readTables } from './dynamodb/tables.ts';
+import { EventBridgeService } from './eventbridge/eventbridge-service.ts';
 import { createHandle } from './handle.ts';
 import { Listener } from './http/listener.ts';
 import { loopbackOnly } from './http/loopback-only.ts';
@@ -58,7 +59,7 @@ async function boot(settings: Settings, teardown: Teardown): Promise<Emulator> {
   };
   teardown.add(() => clock.stop());
   const deployment = new Deployment(stack, await startServices(cloud, stack, settings, teardown));
-  const { principals, dynamoDb, lambda, apis, site } = deployment.services;
+  const { lambda, apis, site } = deployment.services;
   const emulator = createHandle(cloud, deployment, controlUrl, () => teardown.run());
 
   const control = controlRequests(emulator, (ms) => {
@@ -66,7 +67,7 @@ async function boot(settings: Settings, teardown: Teardown): Promise<Emulator> {
     const dashboard = { title: stack.name, widgets, alarms, store: cloud.metrics };
     return viewDashboard(dashboard, clock.now(), ms);
   });
-  const aws = awsRequests(principals, dynamoDb, new InvokeApi(cloud, lambda), apis);
+  const aws = awsRequests(deployment.services, new InvokeApi(cloud, lambda));
   playerPort.serve(playerRequests(url, site, apis), playerUpgrades(apis));
   awsPort.serve(loopbackOnly(awsUrl, aws));
   controlPort.serve(loopbackOnly(controlUrl, control));
@@ -93,5 +94,6 @@ async function startServices(
   );
   teardown.add(() => lambda.stop());
   const apis = new ApiGatewayService(cloud, stack, lambda, settings.rttMs);
-  return { principals, dynamoDb, lambda, apis, site: new Site(stack, cloud.addresses) };
+  const eventBridge = new EventBridgeService(cloud, stack);
+  return { principals, dynamoDb, eventBridge, lambda, apis, site: new Site(stack, cloud.addresses) };
 }

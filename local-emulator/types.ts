@@ -1,6 +1,7 @@
 import type { Usage } from './billing/usage.ts';
 import type { Clock } from './clock.ts';
 import type { AlarmStatus, MetricsReport } from './cloudwatch/report.ts';
+import type { BusEvent } from './eventbridge/events.ts';
 import type { Stats } from './lambda/stats.ts';
 
 export const CLOUD_PROFILES = ['instant', 'aws', 'new-account'] as const;
@@ -9,7 +10,7 @@ export type CloudProfileName = (typeof CLOUD_PROFILES)[number];
 export type LogLevel = 'debug' | 'info' | 'warn' | 'error';
 
 export interface LogEntry {
-  /** The function's short name, or `emulator` for a notice that concerns no one function. */
+  /** The function's short name, `eventbridge` for an event, or `emulator` for any other notice. */
   readonly functionName: string;
   readonly line: string;
   readonly level: LogLevel;
@@ -55,7 +56,7 @@ export interface Emulator {
   readonly url: string;
   readonly controlUrl: string;
   readonly dashboardUrl: string;
-  /** The SDK endpoint of Lambda and DynamoDB. */
+  /** The SDK endpoint of Lambda, DynamoDB and EventBridge. */
   readonly awsUrl: string;
   readonly region: string;
   /** The deployer's keys, which have every right. */
@@ -74,6 +75,8 @@ export interface Emulator {
   metrics(sinceMs?: number): MetricsReport;
   /** The template's alarms, evaluated now. */
   alarms(): AlarmStatus[];
+  /** The latest events that the buses have taken, oldest first. */
+  events(): BusEvent[];
   /**
    * Updates the running stack. Invocations under way finish on their old code, and data, sockets
    * and counters stay. A refusal changes nothing. Earlier assemblies must stay on disk until `stop`.

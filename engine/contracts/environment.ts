@@ -14,6 +14,8 @@ export const ENVIRONMENT = {
   limits: 'GHOSTLOOP_LIMITS',
   /** What the config says of the services, as JSON. */
   services: 'GHOSTLOOP_SERVICES',
+  /** The bus that the master publishes to. Set only while the service `events` is on. */
+  busName: 'GHOSTLOOP_BUS',
   /** Changes when the master's code does. */
   release: 'GHOSTLOOP_RELEASE',
   /** The value of the one metric dimension, which keeps two stacks of an account apart. */

@@ -34,3 +34,6 @@ export const IN_LOOP = settings(1, 2500);
 
 /** For handlers that a client is waiting on. A thawed environment's first socket may be dead. */
 export const IN_REQUEST = settings(2, 2500);
+
+/** For events, which a closing room waits for: they go to the outbox before its lease can end. */
+export const FOR_EVENTS = settings(1, 750);

@@ -1,4 +1,5 @@
 import { performance } from 'node:perf_hooks';
+import { EventBridgeClient } from '@aws-sdk/client-eventbridge';
 import { LambdaClient } from '@aws-sdk/client-lambda';
 import type { Context } from 'aws-lambda';
 import * as v from 'valibot';
@@ -9,9 +10,10 @@ import type { GameBuild } from '../../engine/game/build.ts';
 import { BatchRunner } from '../../engine/tasks/batch-runner.ts';
 import { policies, POLICY_NAMES } from '../../engine/tasks/policies.ts';
 import type { Policy } from '../../engine/tasks/policy.ts';
-import { IN_LOOP } from '../aws/client-settings.ts';
+import { FOR_EVENTS, IN_LOOP } from '../aws/client-settings.ts';
 import { EmbeddedMetrics, FLUSH_MS } from '../aws/embedded-metrics.ts';
 import { setting } from '../aws/environment.ts';
+import { eventPublisher } from '../aws/event-publisher.ts';
 import { openCloud } from '../aws/open-cloud.ts';
 import { slaveInvoker } from '../aws/slave-invoker.ts';
 import { runMaster } from '../host/run-master.ts';
@@ -23,8 +25,12 @@ export function createMaster(
   configured: Config['policy'],
 ): (event: unknown, context: Context) => Promise<void> {
   const metrics = new EmbeddedMetrics(setting('deployment'));
+  const cloud = openCloud('master', process.env['AWS_LAMBDA_FUNCTION_NAME'] ?? '', IN_LOOP);
+  const publisher = cloud.services.enabled.includes('events')
+    ? eventPublisher(new EventBridgeClient(FOR_EVENTS), setting('busName'))
+    : undefined;
   const setup = {
-    cloud: openCloud('master', process.env['AWS_LAMBDA_FUNCTION_NAME'] ?? '', IN_LOOP),
+    cloud: { ...cloud, publisher },
     builds,
     policy: choosePolicy(configured),
     runner: new BatchRunner(builds, systemClock),

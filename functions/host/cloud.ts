@@ -1,5 +1,6 @@
 import type { Clock } from '../../engine/clock.ts';
 import type { Capacity } from '../../engine/contracts/capacity.ts';
+import type { OutsideEvent } from '../../engine/contracts/events.ts';
 import type { ServiceSettings } from '../../engine/contracts/services.ts';
 import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import type { Store } from '../store/store.ts';
@@ -9,6 +10,17 @@ export interface Poster {
   /** Resolves to 'gone' if the socket has closed, and rejects on any other failure. */
   post(connectionId: string, text: string): Promise<'sent' | 'gone'>;
   hangUp(connectionId: string): Promise<void>;
+}
+
+export interface PublishFailure {
+  readonly event: OutsideEvent;
+  readonly cause: string;
+}
+
+/** Reaches outside systems. */
+export interface Publisher {
+  /** Never rejects, and gives up well within a lease. Lists the events that may not have arrived. */
+  publish(events: readonly OutsideEvent[]): Promise<PublishFailure[]>;
 }
 
 export interface Log {
@@ -28,6 +40,8 @@ export interface Cloud {
   readonly clock: Clock;
   readonly store: Store;
   readonly poster: Poster;
+  /** Only the master has one, and only while the service `events` is on. */
+  readonly publisher?: Publisher | undefined;
   readonly log: Log;
   readonly capacity: Capacity;
   readonly roomsPerMaster: number;

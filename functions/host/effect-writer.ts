@@ -2,6 +2,8 @@ import type { Effect } from '../../engine/room/effects.ts';
 import { DAY_MS } from '../store/item.ts';
 import type { StoredRoom } from '../store/rooms.ts';
 import type { Cloud } from './cloud.ts';
+import { writeEvents } from './event-writer.ts';
+import { writeJoin, writeResult } from './score-writer.ts';
 
 /** Carries out a room's effects. Safe to repeat, which it is until it resolves. */
 export async function writeEffects(
@@ -9,15 +11,19 @@ export async function writeEffects(
   room: StoredRoom,
   effects: readonly Effect[],
 ): Promise<void> {
+  await Promise.all([writeItems(cloud, room, effects), writeEvents(cloud, room, effects)]);
+}
+
+/** Joins come first, since a result's line in the history names the seat. */
+async function writeItems(cloud: Cloud, room: StoredRoom, effects: readonly Effect[]): Promise<void> {
+  const joins = effects.flatMap(({ kind, value }) => (kind === 'joined' ? [value] : []));
+  await Promise.all(joins.map((join) => writeJoin(cloud, room, join)));
   await Promise.all(effects.map((effect) => write(cloud, room, effect)));
 }
 
-async function write(
-  { store, clock, limits }: Cloud,
-  room: StoredRoom,
-  { kind, value }: Effect,
-): Promise<void> {
-  if (kind === 'result') return store.users.keepResult(room.id, value, clock.now());
+async function write(cloud: Cloud, room: StoredRoom, { kind, value }: Effect): Promise<void> {
+  const { store, clock, limits } = cloud;
+  if (kind === 'result') return writeResult(cloud, room, value);
   if (limits.replayDays === 0) return;
   const expiresAtMs = clock.now() + limits.replayDays * DAY_MS;
   if (kind === 'journalChunk') await store.journals.keepChunk(room.id, value, expiresAtMs);

@@ -1,10 +1,12 @@
 import type { Alarm } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
+import type { EventBus } from 'aws-cdk-lib/aws-events';
 import { Stack } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import { createAlarms } from './alarms.ts';
 import { createBudget } from './budget.ts';
 import { createDashboard } from './dashboard.ts';
+import { createEventBus } from './event-bus.ts';
 import { createFunctions, type Functions } from './functions.ts';
 import { createHttpApi } from './http-api.ts';
 import { metricSources } from './metrics.ts';
@@ -36,6 +38,8 @@ export class Ghostloop extends Construct {
   readonly functions: Functions;
   /** The table that holds all data. */
   readonly table: Table;
+  /** The bus that gets joins, results and games' events, for rules. Only if `events` is on. */
+  readonly bus: EventBus | undefined;
   /** The alarms, for further actions. */
   readonly alarms: readonly Alarm[];
 
@@ -50,6 +54,7 @@ export class Ghostloop extends Construct {
     const httpApi = createHttpApi(this, functions.api, settings);
     const backend = { functions, table, socketStage };
     wireFunctions(this, backend, settings);
+    this.bus = createEventBus(this, functions.master, settings);
 
     const bucket = createSiteBucket(this);
     const distribution = createDistribution(this, bucket);

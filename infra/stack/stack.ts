@@ -19,5 +19,9 @@ export class GhostloopStack extends Stack {
     for (const [name, value, description] of outputs) {
       new CfnOutput(this, name, { value, description });
     }
+    if (platform.bus) {
+      const description = "The bus that gets joins, results and games' events";
+      new CfnOutput(this, 'EventBusName', { value: platform.bus.eventBusName, description });
+    }
   }
 }

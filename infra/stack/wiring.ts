@@ -1,6 +1,6 @@
 import type { WebSocketStage } from 'aws-cdk-lib/aws-apigatewayv2';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
-import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { Effect, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Stack, Validations } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
@@ -34,6 +34,10 @@ export function wireFunctions(scope: Construct, backend: Backend, settings: Sett
     lambda.addToRolePolicy(invoking(master));
   }
 
+  // The API deletes scores with their account.
+  api.addToRolePolicy(keptFromScores(table, ['UpdateItem']));
+  gateway.addToRolePolicy(keptFromScores(table, ['UpdateItem', 'DeleteItem']));
+
   master.addEnvironment(ENVIRONMENT.slaveFunction, slave.functionName);
   master.addToRolePolicy(invoking(slave));
   master.addEnvironment(ENVIRONMENT.deployment, settings.deployment);
@@ -48,6 +52,16 @@ function useTable(lambda: LambdaFunction, table: Table, operations: readonly str
   lambda.addEnvironment(ENVIRONMENT.tableName, table.tableName);
   const actions = operations.map((operation) => `dynamodb:${operation}`);
   lambda.addToRolePolicy(new PolicyStatement({ actions, resources: [table.tableArn] }));
+}
+
+/** Only the master writes results and leaderboards. */
+function keptFromScores(table: Table, operations: readonly string[]): PolicyStatement {
+  return new PolicyStatement({
+    effect: Effect.DENY,
+    actions: operations.map((operation) => `dynamodb:${operation}`),
+    resources: [table.tableArn],
+    conditions: { 'ForAnyValue:StringLike': { 'dynamodb:LeadingKeys': ['actor#*', 'board#*'] } },
+  });
 }
 
 function useConnections(lambda: LambdaFunction, stage: WebSocketStage): void {

@@ -12,6 +12,7 @@ export const PRICES = {
   gbSecond: { arm64: 0.0000133334, x86_64: 0.0000166667 },
   writeUnit: 0.625 / MILLION,
   readUnit: 0.125 / MILLION,
+  event: 1 / MILLION,
   logGb: 0.5,
   dataOutGb: 0.09,
 } as const;
@@ -38,6 +39,7 @@ export function priceUsage(usage: Usage): Bill {
     ...Object.entries(usage.functions).flatMap(([name, used]) => functionLines(name, used)),
     line('DynamoDB writes', usage.writeUnits, 'units', PRICES.writeUnit),
     line('DynamoDB reads', usage.readUnits, 'units', PRICES.readUnit),
+    line('EventBridge', usage.events, 'events', PRICES.event),
     line('Logs', usage.logBytes / BYTES_PER_GB, 'GB', PRICES.logGb),
     line('Data out', usage.bytesOut / BYTES_PER_GB, 'GB', PRICES.dataOutGb),
   ];

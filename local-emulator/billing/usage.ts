@@ -26,6 +26,8 @@ export const usageSchema = v.object({
   bytesOut: v.number(),
   readUnits: v.number(),
   writeUnits: v.number(),
+  /** Events put on a bus, in billed steps of 64 KB. */
+  events: v.number(),
   logBytes: v.number(),
   functions: v.record(v.string(), functionUsageSchema),
 });
@@ -50,6 +52,7 @@ export function subtractUsage(later: Usage, earlier: Usage): Usage {
     bytesOut: later.bytesOut - earlier.bytesOut,
     readUnits: later.readUnits - earlier.readUnits,
     writeUnits: later.writeUnits - earlier.writeUnits,
+    events: later.events - earlier.events,
     logBytes: later.logBytes - earlier.logBytes,
     functions: Object.fromEntries(functions),
   };

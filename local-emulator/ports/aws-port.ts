@@ -1,17 +1,15 @@
-import type { ApiGatewayService } from '../api-gateway/api-gateway-service.ts';
-import { TARGET_PREFIX, type DynamoDbService } from '../dynamodb/dynamodb-service.ts';
+import type { Services } from '../deployment.ts';
+import { TARGET_PREFIX } from '../dynamodb/dynamodb-service.ts';
+import { EVENTS_TARGET_PREFIX } from '../eventbridge/eventbridge-service.ts';
 import type { RequestHandler } from '../http/listener.ts';
 import { header, sendServiceError } from '../http/messages.ts';
-import type { Principals } from '../iam/principals.ts';
 import { INVOKE_PATH, type InvokeApi } from '../lambda/invoke-api.ts';
 import { splitApiPath } from '../stack/addresses.ts';
 
-/** The one endpoint that the SDK calls for DynamoDB, Lambda and `@connections`. */
+/** The one endpoint that the SDK calls for DynamoDB, Lambda, EventBridge and `@connections`. */
 export function awsRequests(
-  principals: Principals,
-  dynamoDb: DynamoDbService,
+  { principals, dynamoDb, eventBridge, apis }: Services,
   invokeApi: InvokeApi,
-  apis: ApiGatewayService,
 ): RequestHandler {
   return (request, response) => {
     const target = request.url ?? '';
@@ -23,13 +21,16 @@ export function awsRequests(
       const message = 'The security token included in the request is invalid.';
       return sendServiceError(response, 403, 'UnrecognizedClientException', { message });
     }
+    if (header(request, 'x-amz-target')?.startsWith(EVENTS_TARGET_PREFIX)) {
+      return eventBridge.handle(request, response, caller);
+    }
     if (request.method === 'POST' && INVOKE_PATH.test(target)) {
       return invokeApi.handle(request, response, caller);
     }
     const api = splitApiPath(target);
     const connectionsApi = api && apis.connectionsApis.get(api.apiId);
     if (api && connectionsApi) return connectionsApi.handle(request, response, api.rest, caller);
-    const message = "The emulator models only DynamoDB, Lambda's Invoke and @connections.";
+    const message = "The emulator models only DynamoDB, Lambda's Invoke, PutEvents and @connections.";
     return sendServiceError(response, 404, 'UnknownOperationException', { message });
   };
 }

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { usageSchema, type Usage } from '../billing/usage.ts';
 import { metricsReportSchema, type MetricsReport } from '../cloudwatch/report.ts';
 import { EmulatorError } from '../emulator-error.ts';
+import { eventsReplySchema, type BusEvent } from '../eventbridge/events.ts';
 import { statsSchema, type Stats } from '../lambda/stats.ts';
 
 /** The control port of an emulator, which may run in another process. */
@@ -9,6 +10,7 @@ export interface ControlClient {
   stats(): Promise<Stats>;
   usage(): Promise<Usage>;
   metrics(sinceMs?: number): Promise<MetricsReport>;
+  events(): Promise<BusEvent[]>;
   kill(functionName: string): Promise<number>;
   cutSockets(): Promise<number>;
 }
@@ -35,6 +37,7 @@ export function controlClient(controlUrl: string): ControlClient {
     stats: () => call('GET', '/stats', statsSchema),
     usage: () => call('GET', '/usage', usageSchema),
     metrics: (sinceMs = 0) => call('GET', `/metrics?sinceMs=${sinceMs}`, metricsReportSchema),
+    events: async () => (await call('GET', '/events', eventsReplySchema)).events,
     async kill(functionName) {
       const path = `/kill/${encodeURIComponent(functionName)}`;
       return (await call('POST', path, v.object({ killed: v.number() }))).killed;

@@ -6,7 +6,7 @@ import type { RequestHandler } from '../http/listener.ts';
 import { decodePath, send, sendJson, splitTarget } from '../http/messages.ts';
 import type { Emulator } from '../types.ts';
 
-const ROUTES = 'GET /stats, /usage, /metrics, /alarms, /dashboard; POST /kill/NAME, /cut-sockets';
+const ROUTES = 'GET /stats, /usage, /metrics, /alarms, /events, /dashboard; POST /kill/NAME, /cut-sockets';
 
 export function controlRequests(
   emulator: Emulator,
@@ -27,6 +27,8 @@ export function controlRequests(
         return emulator.metrics(milliseconds(query, 'sinceMs'));
       case 'GET /alarms':
         return { alarms: emulator.alarms() };
+      case 'GET /events':
+        return { events: emulator.events() };
       case 'GET /dashboard/view':
         return viewDashboard(milliseconds(query, 'windowMs'));
       default:

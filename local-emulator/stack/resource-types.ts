@@ -50,6 +50,10 @@ export const RESOURCE_TYPES: Readonly<Record<string, ResourceType>> = {
   'AWS::CloudWatch::Dashboard': { nameProperty: 'DashboardName' },
   'AWS::DynamoDB::GlobalTable': table,
   'AWS::DynamoDB::Table': table,
+  'AWS::Events::EventBus': {
+    nameProperty: 'Name',
+    attributes: ({ name }) => ({ Name: name, Arn: regionalArn('events', `event-bus/${name}`) }),
+  },
   'AWS::IAM::ManagedPolicy': {
     attributes: ({ name }) => ({ Ref: `arn:aws:iam::${ACCOUNT_ID}:policy/${name}` }),
   },

@@ -11,7 +11,7 @@ import { emptyBundle } from './stack-template.ts';
 test('the stack passes cdk-nag and template validation with not even a warning', () => {
   const report = vi.spyOn(console, 'error');
   const app = createCheckedApp();
-  new GhostloopStack(app, 'Ghostloop', { bundle: emptyBundle() });
+  new GhostloopStack(app, 'Ghostloop', { bundle: emptyBundle(['events']) });
   expect(
     app
       .synth()

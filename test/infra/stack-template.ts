@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULTS } from '../../engine/config.ts';
+import type { OptionalService } from '../../engine/contracts/services.ts';
 import { perFunction } from '../../infra/function-names.ts';
 import type { Bundle } from '../../infra/index.ts';
 import type { DeploymentProps } from '../../infra/stack/props.ts';
@@ -8,7 +9,7 @@ import { synthesizeQuickly } from '../../infra/synthesize.ts';
 import { scratchFolder } from './scratch.ts';
 
 /** A bundle with no real code in it: the template does not depend on what the code says. */
-export function emptyBundle(): Bundle {
+export function emptyBundle(services: OptionalService[] = []): Bundle {
   const files = perFunction((name) => [`${name}/index.mjs`, `// ${name}`]);
   const directory = scratchFolder({
     ...Object.fromEntries(Object.values(files)),
@@ -19,7 +20,7 @@ export function emptyBundle(): Bundle {
     project: {
       directory,
       configFile: '',
-      config: { ...DEFAULTS, games: [], services: [] },
+      config: { ...DEFAULTS, games: [], services },
       games: [],
     },
     directory,
@@ -49,9 +50,9 @@ function flatten(_key: string, value: Json): unknown {
 }
 
 /** Synthesizes the stack, and gives ways to look into its template. */
-export function synthesize(props: DeploymentProps = {}) {
+export function synthesize(props: DeploymentProps = {}, services: OptionalService[] = []) {
   const { templateFile, assemblyDirectory } = synthesizeQuickly({
-    bundle: emptyBundle(),
+    bundle: emptyBundle(services),
     ...props,
   });
   const template = JSON.parse(readFileSync(templateFile, 'utf8'), flatten);

@@ -16,6 +16,7 @@ function rightsOf(stack: StackTemplate, name: string): string[] {
     .all('AWS::IAM::Policy')
     .filter((policy) => policy.Properties.Roles.includes(role))
     .flatMap((policy) => policy.Properties.PolicyDocument.Statement)
+    .filter(({ Effect }) => Effect === 'Allow')
     .flatMap(({ Action, Resource }) =>
       [Action].flat().flatMap((action) => [Resource].flat().map((arn) => `${action} ${arn}`)),
     )
@@ -103,6 +104,22 @@ describe('the functions', () => {
     expect(withOtherPolicies.map(({ id }) => id)).toEqual([
       expect.stringMatching(/^CustomS3AutoDeleteObjects/),
     ]);
+  });
+
+  test('leave the writing of scores to the master, and their deletion also to the API', () => {
+    const denials = synthesize()
+      .all('AWS::IAM::Policy')
+      .flatMap(({ Properties: { Roles, PolicyDocument } }) =>
+        [PolicyDocument.Statement]
+          .flat()
+          .filter(({ Effect }) => Effect === 'Deny')
+          .map(({ Action, Condition }) => [Roles[0], { actions: [Action].flat().toSorted((a, b) => a.localeCompare(b)), Condition }]),
+      );
+    const Condition = { 'ForAnyValue:StringLike': { 'dynamodb:LeadingKeys': ['actor#*', 'board#*'] } };
+    expect(Object.fromEntries(denials)).toEqual({
+      '<ApiRole>': { actions: ['dynamodb:UpdateItem'], Condition },
+      '<GatewayRole>': { actions: ['dynamodb:DeleteItem', 'dynamodb:UpdateItem'], Condition },
+    });
   });
 
   test('let a master start its successor, and be retried after a crash at its very end', () => {
@@ -195,6 +212,20 @@ test('the site caches hashed files for good, uploads them first, and never cache
   expect(stack.one('AWS::CloudFront::CachePolicy').Properties.CachePolicyConfig.MinTTL).toBe(0);
   expect([hashed.Properties.Prune, page.Properties.Prune]).toEqual([false, false]);
   expect(page.DependsOn).toContain(hashed.id);
+});
+
+test('there is a bus only with the service `events`, and only the master may publish to it', () => {
+  expect(synthesize().all('AWS::Events::EventBus')).toEqual([]);
+  const stack = synthesize({}, ['events']);
+  expect(stack.all('AWS::Events::EventBus')).toHaveLength(1);
+  expect(stack.outputs.EventBusName.Value).toBe('<Bus>');
+  expect(stack.lambda('master').Environment.Variables[ENVIRONMENT.busName]).toBe('<Bus>');
+  const rights = FUNCTION_NAMES.flatMap((name) =>
+    rightsOf(stack, name).map((right) => `${name} ${right}`),
+  );
+  expect(rights.filter((right) => right.includes('events:'))).toEqual([
+    'master events:PutEvents <Bus.Arn>',
+  ]);
 });
 
 test('the outputs give the addresses', () => {

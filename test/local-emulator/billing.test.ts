@@ -87,6 +87,7 @@ test('an hour of eight players at 10 Hz costs what the list prices say', () => {
     bytesOut: 2 ** 30,
     readUnits: 36_000,
     writeUnits: 288_000,
+    events: 0,
     logBytes: 2 ** 29,
     functions: {
       a: { ...arm, requests: 288_000, gbSeconds: 2160 },
@@ -98,6 +99,7 @@ test('an hour of eight players at 10 Hz costs what the list prices say', () => {
     'WebSocket messages in': 0.288,
     'WebSocket messages out': 0.288,
     'WebSocket connections': 0.00012,
+    EventBridge: 0,
     'HTTP API': 0.001,
     'Lambda a requests': 0.0576,
     'Lambda a duration': 0.0288,

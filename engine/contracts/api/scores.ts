@@ -1,0 +1,97 @@
+import * as v from 'valibot';
+import { pageFields, pageOf } from './paging.ts';
+import { defineRoute, nothing } from './route.ts';
+
+/** How many places a rank is counted to, and how many a championship's final standings keep. */
+export const MAX_RANK = 1000;
+
+/** The map and the options that differ from the game's defaults, as in `#/play/GAME?…`. */
+export const settingsText = v.pipe(v.string(), v.maxLength(1024));
+
+export const standingSchema = v.object({
+  /** Missing around a player who is below the places that are counted. */
+  rank: v.optional(v.number()),
+  userId: v.string(),
+  nickname: v.string(),
+  score: v.number(),
+  atMs: v.number(),
+  isYou: v.boolean(),
+});
+
+const playedSchema = v.object({
+  roomId: v.string(),
+  seat: v.optional(v.number()),
+  score: v.number(),
+  atMs: v.number(),
+  settings: v.string(),
+  /** Whether a recording is still kept. It is there once the match has ended for everyone. */
+  hasReplay: v.boolean(),
+});
+
+export type Standing = v.InferOutput<typeof standingSchema>;
+export type PlayedMatch = v.InferOutput<typeof playedSchema>;
+
+/** The cursor of a list of standings starts with the last rank that was given. */
+export const standingPageFields = {
+  ...pageFields,
+  cursor: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(/^\d{1,9}(\.[\w#-]{1,200})?$/, 'give the `next` of the page before.'),
+    ),
+  ),
+};
+
+const boardFields = {
+  settings: v.optional(settingsText, ''),
+  period: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(
+        /^(all|week|\d{4}-W(0[1-9]|[1-4]\d|5[0-3]))$/,
+        'give all, week, or an ISO week such as 2027-W05.',
+      ),
+    ),
+    'all',
+  ),
+};
+
+export const getLeaderboard = defineRoute({
+  method: 'GET',
+  path: '/v1/games/{game}/leaderboard',
+  summary: "Each player's best score with one set of settings, for all time or in a week.",
+  access: 'user',
+  request: v.object({ ...boardFields, ...standingPageFields }),
+  reply: pageOf(standingSchema),
+  errors: ['no-such-game', 'bad-option'],
+});
+
+export const getLeaderboardAroundMe = defineRoute({
+  method: 'GET',
+  path: '/v1/games/{game}/leaderboard/around-me',
+  summary: "The caller's row with its neighbours. Empty if the caller has no score there.",
+  access: 'user',
+  request: v.object(boardFields),
+  reply: pageOf(standingSchema),
+  errors: ['no-such-game', 'bad-option'],
+});
+
+export const listMyLeaderboards = defineRoute({
+  method: 'GET',
+  path: '/v1/games/{game}/leaderboards',
+  summary: "The settings of the game's default board, then of each other that the caller is on.",
+  access: 'user',
+  request: nothing,
+  reply: v.object({ settings: v.array(v.string()) }),
+  errors: ['no-such-game'],
+});
+
+export const getMatchHistory = defineRoute({
+  method: 'GET',
+  path: '/v1/games/{game}/history',
+  summary: "The caller's results, newest first.",
+  access: 'user',
+  request: v.object(pageFields),
+  reply: pageOf(playedSchema),
+  errors: ['no-such-game'],
+});

@@ -1,0 +1,43 @@
+import { sortable } from '../pages.ts';
+
+/** Scores lie within ±2^50, so this makes them all positive. */
+const SCORE_OFFSET = 2 ** 50;
+const SCORE_DIGITS = 16;
+const LAST_MS = 10 ** 15 - 1;
+
+/** A user in one game. */
+export interface Player {
+  readonly game: string;
+  readonly userId: string;
+}
+
+/** A score on a board. */
+export interface Entry {
+  readonly userId: string;
+  readonly score: number;
+  readonly atMs: number;
+}
+
+/** Text that sorts as entries rank: the higher score, and then the earlier, is the greater. */
+export function meritOf({ score, atMs, userId }: Entry): string {
+  const points = String(score + SCORE_OFFSET).padStart(SCORE_DIGITS, '0');
+  return `${points}#${sortable(LAST_MS - atMs)}#${userId}`;
+}
+
+export function entryOf(merit: string): Entry {
+  const [points, earliness, ...userId] = merit.split('#');
+  return {
+    userId: userId.join('#'),
+    score: Number(points) - SCORE_OFFSET,
+    atMs: LAST_MS - Number(earliness),
+  };
+}
+
+/** Holds all that the master writes about a player, apart from the rows of boards. */
+export function partitionOf({ game, userId }: Player): string {
+  return `actor#${game}:${userId}`;
+}
+
+export function playerOf(game: string, actorId: string): Player {
+  return { game, userId: actorId.slice(game.length + 1) };
+}

@@ -1,0 +1,133 @@
+import * as v from 'valibot';
+import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
+import { TABLE } from '../../../engine/contracts/environment.ts';
+import type { RoomSettings } from '../../../engine/game/build.ts';
+import { CURRENT_FORMAT, DAY_MS, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from '../item.ts';
+import { readPage, sortable } from '../pages.ts';
+import { optionsText, ROOM_RETENTION_MS } from '../rooms.ts';
+import { when, type Item, type Key, type Table } from '../table.ts';
+import { partitionOf, type Player } from './entries.ts';
+
+export const RESULT_RETENTION_MS = 400 * DAY_MS;
+
+/** Well beyond the life of any room that could still owe the user a result. */
+const ERASURE_RETENTION_MS = 4 * ROOM_RETENTION_MS;
+const ERASE_BATCH = 100;
+
+const readResult = itemReader('result', {
+  roomId: v.string(),
+  score: v.number(),
+  keptAtMs: v.number(),
+});
+
+const readPlayed = itemReader('history entry', {
+  roomId: v.string(),
+  seat: v.optional(v.number()),
+  score: v.number(),
+  atMs: v.number(),
+  map: v.string(),
+  options: optionsText,
+});
+
+const readSeat = itemReader('seat taken', { seat: v.number() });
+const readErasure = itemReader('erasure of scores', { atMs: v.number() });
+
+/** The score with which an actor left a room. */
+export type Result = ReturnType<typeof readResult>;
+export type Played = ReturnType<typeof readPlayed>;
+
+/** Names one result: its room, and its number among that room's effects. */
+interface Occasion extends Player {
+  readonly roomId: string;
+  readonly number: number;
+}
+
+const keyOf = (player: Player, sort: string): Key => ({ partition: partitionOf(player), sort });
+const erasureKey = (userId: string): Key => ({ partition: `erased#${userId}`, sort: 'scores' });
+
+/** Each player's results. Every write is safe to repeat. */
+export class Results {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  /** The first write stands, and gives the result its time. Returns that time. */
+  async keep(occasion: Occasion, score: number, nowMs: number): Promise<number> {
+    const { roomId, number } = occasion;
+    const keptAtMs = Math.floor(nowMs);
+    const set = { ...keptFrom(keptAtMs), roomId, score, keptAtMs };
+    const key = keyOf(occasion, `result#${roomId}#${number}`);
+    if (await this.#table.update(key, { set, only: IS_NEW })) return keptAtMs;
+    const first = await this.#table.get(key);
+    // It is missing only if its user is being erased.
+    return Math.floor(first ? readResult(first).keptAtMs : keptAtMs);
+  }
+
+  async all(player: Player): Promise<Result[]> {
+    const range = { prefix: 'result#', limit: 5000 };
+    return (await this.#table.page(partitionOf(player), range)).map(readResult);
+  }
+
+  /** So that a replay can be watched from the player's own seat. The latest join stands. */
+  async noteSeat(occasion: Occasion, seat: number, nowMs: number): Promise<void> {
+    const { roomId, number } = occasion;
+    await this.#table.update(keyOf(occasion, `seat#${roomId}`), {
+      set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + 2 * ROOM_RETENTION_MS), seat, number },
+      only: when.all(IS_NOT_NEWER, when.any(IS_NEW, when.below('number', number))),
+    });
+  }
+
+  async seatIn(player: Player, roomId: string): Promise<number | undefined> {
+    const item = await this.#table.get(keyOf(player, `seat#${roomId}`));
+    return item && readSeat(item).seat;
+  }
+
+  async addToHistory(
+    occasion: Occasion,
+    { map, options }: RoomSettings,
+    { score, atMs }: { score: number; atMs: number },
+  ): Promise<void> {
+    const { roomId, number } = occasion;
+    const seat = await this.seatIn(occasion, roomId);
+    const played = { roomId, score, atMs, map, options: JSON.stringify(options) };
+    await this.#table.update(keyOf(occasion, `history#${sortable(atMs)}#${roomId}#${number}`), {
+      set: { ...keptFrom(atMs), ...played, ...(seat !== undefined && { seat }) },
+      only: IS_NEW,
+    });
+  }
+
+  history(player: Player, page: PageRequest): Promise<Page<Played>> {
+    const partition = partitionOf(player);
+    const list = { partition, prefix: 'history#', isDescending: true, read: readPlayed };
+    return readPage(this.#table, list, page);
+  }
+
+  /** Tells masters that still owe the user a result to drop it. */
+  async markErased(userId: string, nowMs: number): Promise<void> {
+    await this.#table.update(erasureKey(userId), {
+      set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ERASURE_RETENTION_MS), atMs: nowMs },
+      only: IS_NOT_NEWER,
+    });
+  }
+
+  async erasedAtMs(userId: string): Promise<number | undefined> {
+    const item = await this.#table.get(erasureKey(userId));
+    return item && readErasure(item).atMs;
+  }
+
+  /** Empties the player's partition. Take them off the boards first: it names their rows. */
+  async erase(player: Player): Promise<void> {
+    for (let isLeft = true; isLeft; ) {
+      const items = await this.#table.page(partitionOf(player), { limit: ERASE_BATCH });
+      const keys = items.map((item) => keyOf(player, String(item[TABLE.sortKey])));
+      await Promise.all(keys.map((key) => this.#table.delete(key)));
+      isLeft = items.length === ERASE_BATCH;
+    }
+  }
+}
+
+function keptFrom(atMs: number): Item {
+  return { ...CURRENT_FORMAT, ...sweptAfter(atMs + RESULT_RETENTION_MS) };
+}

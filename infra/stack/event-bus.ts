@@ -1,0 +1,21 @@
+import { EventBus } from 'aws-cdk-lib/aws-events';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import type { Construct } from 'constructs';
+import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
+import type { Settings } from './settings.ts';
+
+/** The stack's own bus, which only the master may publish to. None unless `events` is on. */
+export function createEventBus(
+  scope: Construct,
+  master: LambdaFunction,
+  { services }: Settings,
+): EventBus | undefined {
+  if (!services.enabled.includes('events')) return undefined;
+  const bus = new EventBus(scope, 'Bus');
+  master.addEnvironment(ENVIRONMENT.busName, bus.eventBusName);
+  master.addToRolePolicy(
+    new PolicyStatement({ actions: ['events:PutEvents'], resources: [bus.eventBusArn] }),
+  );
+  return bus;
+}
