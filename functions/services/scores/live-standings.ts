@@ -1,0 +1,129 @@
+import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
+import { MAX_RANK, type Standing } from '../../../engine/contracts/api/scores.ts';
+import type { Board } from '../../store/scores/boards.ts';
+import { meritOf, type Entry } from '../../store/scores/entries.ts';
+import type { Store } from '../../store/store.ts';
+
+/** Shown on each side of the caller. */
+export const NEIGHBOURS = 5;
+
+/** Stale rows are removed as they are met, so a page that stays short is whole the next time. */
+const MAX_ROUNDS = 4;
+
+/** How many of the leaders are checked for bans before standings become final. */
+const VETTED_PLACES = 100;
+
+export interface Standings {
+  page(request: PageRequest): Promise<Page<Standing>>;
+  aroundMe(): Promise<Page<Standing>>;
+}
+
+type Row = Omit<Standing, 'rank'>;
+
+/** A board that can still change, as one user sees it. */
+export class LiveStandings implements Standings {
+  readonly #store: Store;
+  readonly #board: Board;
+  readonly #viewerId: string;
+
+  constructor(store: Store, board: Board, viewerId: string) {
+    this.#store = store;
+    this.#board = board;
+    this.#viewerId = viewerId;
+  }
+
+  /** A player's row only moves up, so no later page can show them again. */
+  async page({ cursor = '0', limit }: PageRequest): Promise<Page<Standing>> {
+    const [lastRank, after] = cursor.split('.');
+    const { rows, next } = await this.#walk(after, true, limit);
+    const items = rows.map((row, index) => ({ ...row, rank: Number(lastRank) + index + 1 }));
+    return { items, next: next && `${Number(lastRank) + rows.length}.${next}` };
+  }
+
+  async aroundMe(): Promise<Page<Standing>> {
+    const best = await this.#store.boards.best(this.#board, this.#viewerId);
+    const own = best && (await this.#rowOf(best));
+    if (own === undefined) return { items: [] };
+    const merit = meritOf(own);
+    const [above, below] = await Promise.all([
+      this.#walk(merit, false, NEIGHBOURS),
+      this.#walk(merit, true, NEIGHBOURS),
+    ]);
+    const rank = await this.#rankOf(merit);
+    const rows = oncePerUser([...above.rows.toReversed(), own, ...below.rows]);
+    const ownIndex = rows.findIndex(({ isYou }) => isYou);
+    return { items: rows.map((row, index) => ({ ...row, rank: rank && rank + index - ownIndex })) };
+  }
+
+  /** The places that final standings keep. Any row is a real result, so a user's highest counts. */
+  async leaders(): Promise<Entry[]> {
+    const range = { isDescending: true, limit: 2 * MAX_RANK };
+    const entries = oncePerUser(await this.#store.boards.rows(this.#board, range));
+    const nicknames = await Promise.all(
+      entries.slice(0, VETTED_PLACES).map(({ userId }) => this.#nicknameIfWelcome(userId)),
+    );
+    const welcome = entries.filter((_, index) => index >= VETTED_PLACES || nicknames[index]);
+    return welcome.slice(0, MAX_RANK);
+  }
+
+  /** One read of the rows above, which is why ranks stop at `MAX_RANK`. */
+  async #rankOf(merit: string): Promise<number | undefined> {
+    const above = await this.#store.boards.rows(this.#board, { after: merit, limit: MAX_RANK });
+    if (above.length === MAX_RANK) return undefined;
+    return 1 + oncePerUser(above).filter(({ userId }) => userId !== this.#viewerId).length;
+  }
+
+  /** Up to `count` rows that count, and where to go on if there may be more. */
+  async #walk(
+    start: string | undefined,
+    isDescending: boolean,
+    count: number,
+  ): Promise<{ rows: Row[]; next?: string | undefined }> {
+    let rows: Row[] = [];
+    let after = start;
+    for (let round = 0; round < MAX_ROUNDS && rows.length < count; round++) {
+      const wanted = count - rows.length;
+      const range = { after, isDescending, limit: wanted + 1 };
+      const found = await this.#store.boards.rows(this.#board, range);
+      const entries = found.slice(0, wanted);
+      const checked = await Promise.all(entries.map((entry) => this.#rowOf(entry)));
+      rows = oncePerUser([...rows, ...checked.filter((row) => row !== undefined)]);
+      if (found.length <= wanted) return { rows };
+      after = entries.map(meritOf).at(-1);
+    }
+    return { rows, next: after };
+  }
+
+  /** `undefined` for a row that does not count. One that never will again is removed. */
+  async #rowOf(entry: Entry): Promise<Row | undefined> {
+    const { userId } = entry;
+    const [best, nickname] = await Promise.all([
+      this.#store.boards.best(this.#board, userId),
+      this.#nicknameIfWelcome(userId),
+    ]);
+    const merit = meritOf(entry);
+    const bestMerit = best ? meritOf(best) : '';
+    if (nickname === undefined || merit < bestMerit) {
+      await this.#store.boards.removeRow(this.#board.name, merit);
+      return undefined;
+    }
+    // A row above the best is one whose master has yet to finish.
+    return merit > bestMerit ? undefined : { ...entry, nickname, isYou: userId === this.#viewerId };
+  }
+
+  async #nicknameIfWelcome(userId: string): Promise<string | undefined> {
+    const { users, rights } = this.#store;
+    const { game } = this.#board.settings;
+    const [actor, ...bans] = await Promise.all([
+      users.findActor(userId, game),
+      rights.find({ kind: 'ban' }, userId),
+      rights.find({ kind: 'ban', game }, userId),
+    ]);
+    return bans.some((ban) => ban !== undefined) ? undefined : actor?.nickname;
+  }
+}
+
+function oncePerUser<Each extends { readonly userId: string }>(list: readonly Each[]): Each[] {
+  const seen = new Set<string>();
+  return list.filter(({ userId }) => !seen.has(userId) && seen.add(userId));
+}
