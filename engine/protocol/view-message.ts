@@ -48,7 +48,13 @@ export interface Update<View = unknown> {
 }
 
 export function updateSchema<View>(view: Schema<View>): Schema<Update<View>> {
-  return t.struct({ frame: COUNT, nextWithinFrames: COUNT, isStarted: t.bool(), receipt: receiptSchema, view });
+  return t.struct({
+    frame: COUNT,
+    nextWithinFrames: COUNT,
+    isStarted: t.bool(),
+    receipt: receiptSchema,
+    view,
+  });
 }
 
 /** One text frame from a master: an encoded {@link Update}, or a part of a large one. */

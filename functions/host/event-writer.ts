@@ -16,8 +16,8 @@ export async function writeEvents(
   room: StoredRoom,
   effects: readonly Effect[],
 ): Promise<void> {
-  const { publisher, store, clock, log } = cloud;
-  if (publisher === undefined) return;
+  const { publisher, services, store, clock, log } = cloud;
+  if (publisher === undefined || !services.enabled.includes('events')) return;
   const events = effects.flatMap((effect) => eventOf(room, effect) ?? []);
   if (events.length === 0) return;
   const failures = await publisher.publish(events);

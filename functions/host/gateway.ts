@@ -106,7 +106,8 @@ export class Gateway {
     const count = await store.mailboxes.discard(pass, connectionId, clock.now());
     if (count !== undefined && count <= FLOOD_COUNT) return true;
     if (count !== undefined) await this.#expel(connectionId, pass);
-    else await this.#tell(connectionId, { code: whyOusted(await store.mailboxes.read(pass), pass) });
+    else
+      await this.#tell(connectionId, { code: whyOusted(await store.mailboxes.read(pass), pass) });
     return false;
   }
 

@@ -72,7 +72,7 @@ export class HostedRoom implements TaskSource {
       codeHash: build.codeHash,
     };
     this.#loop = new RoomLoop(setup, claimed.epoch, claimed.checkpoint);
-    this.#meter = new RoomMeter(hosting.cloud);
+    this.#meter = new RoomMeter(hosting.cloud, claimed);
     this.#visitedAtMs = hosting.cloud.clock.now();
     this.#checkpointAtMs = this.#visitedAtMs + CHECKPOINT_RETRY_MS;
     hosting.tasks.submit(this, this.#loop.match.tasks.asks);

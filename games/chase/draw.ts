@@ -24,11 +24,8 @@ export default defineDrawing(rules, {
         value: `${score}`,
         color: seatColor(seat),
       }));
-    const lives = options.endless ? '∞' : `${view.runners.get(ownSeat)?.lives ?? 0}`;
-    return [
-      ...scores,
-      { label: 'Lives', value: lives },
-      { label: 'Level', value: `${view.level}` },
-    ];
+    const own = view.runners.get(ownSeat);
+    const lives = own ? [{ label: 'Lives', value: options.endless ? '∞' : `${own.lives}` }] : [];
+    return [...scores, ...lives, { label: 'Level', value: `${view.level}` }];
   },
 });

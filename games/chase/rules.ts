@@ -16,7 +16,7 @@ import {
 } from './rules/planning.ts';
 import { judge, newLevel } from './rules/referee.ts';
 import { newRunner } from './rules/runners.ts';
-import { boardSeenBy } from './rules/sight.ts';
+import { boardOfFirstRunner, boardSeenBy } from './rules/sight.ts';
 import {
   boardSchema,
   directionSchema,
@@ -38,7 +38,7 @@ export default defineGame({
   world: buildMaze,
   state: stateSchema,
   setup: ({ options, world }) => ({ ...newLevel(world, options.ghosts, 1), runners: new Map() }),
-  view: { schema: boardSchema, of: boardSeenBy },
+  view: { schema: boardSchema, of: boardSeenBy, forSpectators: boardOfFirstRunner },
 
   commands: {
     turn: {

@@ -1,6 +1,7 @@
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { MetricName } from '../../engine/contracts/metrics.ts';
 import { OPTIONAL_SERVICES, type ServiceSettings } from '../../engine/contracts/services.ts';
+import type { ConnectQuery } from '../../engine/contracts/socket.ts';
 import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import { chooseSettings, optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import { Random } from '../../engine/game/random.ts';
@@ -14,9 +15,10 @@ import { Lobby } from '../../functions/services/lobby/lobby.ts';
 import type { Platform } from '../../functions/services/platform.ts';
 import { storeOn } from '../../functions/store/store.ts';
 import type { Table } from '../../functions/store/table.ts';
-import { PlatformError } from '../../web-client/sdk/index.ts';
+import { PlatformError, type Socket } from '../../web-client/sdk/index.ts';
 import { RemoteMatch } from '../../web-client/sdk/match.ts';
 import { VirtualClock } from '../support/virtual-clock.ts';
+import { MemoryBus } from './memory-bus.ts';
 import { MemoryTable } from './memory-table.ts';
 import { Process } from './process.ts';
 import { SimulatedSocket } from './sockets.ts';
@@ -53,6 +55,13 @@ interface Deployment {
   runner: BatchRunner;
 }
 
+export interface PageSetup {
+  isSpectator?: boolean;
+  /** Stands in for the next socket, unless it gives `undefined`. */
+  blockedSocket?: (phone: Process) => Socket | undefined;
+  loadFallback?: (phone: Process) => (query: ConnectQuery) => Socket;
+}
+
 /** A page of a player's browser. */
 export interface Page {
   readonly roomId: string;
@@ -68,6 +77,7 @@ export interface Page {
 export class World {
   readonly clock = new VirtualClock();
   readonly table = new MemoryTable();
+  readonly bus = new MemoryBus();
   /** For a test's own reads and writes, which take no time and never fail. */
   readonly store = storeOn(this.table);
   readonly random: Random;
@@ -116,16 +126,20 @@ export class World {
   }
 
   /** Takes a seat, or the user's own again, and starts to connect. */
-  async openPage(roomId: string, userId: string, address = userId): Promise<Page> {
-    const common = { builds: this.#deployed.builds, limits: this.#limits };
-    const grant = await new Lobby({ ...common, store: this.store, clock: this.clock }).join(
-      userId,
-      roomId,
-    );
+  async openPage(
+    roomId: string,
+    userId: string,
+    address = userId,
+    how: PageSetup = {},
+  ): Promise<Page> {
+    const { isSpectator, blockedSocket, loadFallback } = how;
+    const platform = this.instantPlatform();
+    const caller = { userId, address, isOperator: false };
+    const grant = await new Lobby(platform)[isSpectator ? 'spectate' : 'join'](caller, roomId);
     const build = this.#buildOf(grant.game);
     const process = this.#spawn();
     const api = this.#spawn();
-    const lobby = new Lobby({ ...common, store: storeOn(api.reach(this.table)), clock: api });
+    const lobby = new Lobby({ ...platform, store: storeOn(api.reach(this.table)), clock: api });
     const sockets: SimulatedSocket[] = [];
     const seating = {
       ...grant,
@@ -138,10 +152,11 @@ export class World {
       stream: `page-${++this.#pageCount}`,
       clock: process,
       ticket: () =>
-        process
-          .call('api', 40, () => lobby.issueTicket(userId, roomId, address))
-          .catch(asPlatformError),
+        process.call('api', 40, () => lobby.issueTicket(caller, roomId)).catch(asPlatformError),
+      loadFallback: loadFallback && (async () => loadFallback(process)),
       openSocket: (url) => {
+        const blocked = blockedSocket?.(process);
+        if (blocked) return blocked;
         const socket = new SimulatedSocket(this, process, `${roomId}/${this.#sockets.size}=`, url);
         this.#sockets.set(socket.id, socket);
         sockets.push(socket);
@@ -207,6 +222,7 @@ export class World {
         },
         hangUp: (id) => process.call('gateway', 20, async () => this.#sockets.get(id)?.hangUp()),
       },
+      publisher: this.bus.reachedBy(process),
       log: {
         warn() {},
         error: (message, details) => this.errors.push(`${message} ${JSON.stringify(details)}`),

@@ -66,7 +66,7 @@ function App({ games, reloadedFor }: Props): JSX.Element {
     <PlayScreen
       key={key}
       game={game}
-      options={route.query}
+      how={{ options: route.query }}
       isUpdated={reason !== undefined}
       onAgain={onAgain}
     />

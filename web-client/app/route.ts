@@ -16,3 +16,7 @@ export function routeOf(hash: string): Route {
 export function watchLink({ roomId, seat }: { roomId: string; seat: number }): string {
   return `#/watch/${roomId}?seat=${seat}`;
 }
+
+export function roomLink(roomId: string, { isSpectator = false } = {}): string {
+  return `#/room/${roomId}${isSpectator ? '?spectate=true' : ''}`;
+}

@@ -13,6 +13,7 @@ type Load = () => Promise<{ default: ComponentType<ScreenProps> }>;
 export const LAZY_SCREENS = new Map<string, Load>([
   ['account', () => import('./accounts/account-screen.tsx')],
   ['rooms', () => import('./lobby/rooms-screen.tsx')],
+  ['room', () => import('./lobby/room-screen.tsx')],
   ['join', () => import('./lobby/join-screen.tsx')],
   ['scores', () => import('./scores/scores-screen.tsx')],
   ['friends', () => import('./social/friends-screen.tsx')],

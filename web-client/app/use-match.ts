@@ -6,6 +6,7 @@ import {
   play,
   type Drawing,
   type Match,
+  type PlayOptions,
   type Status,
 } from '../sdk/index.ts';
 import type { ListedGame } from './catalog.ts';
@@ -16,16 +17,26 @@ export interface Playing {
   readonly drawing: Drawing;
 }
 
+/** False only once a view has said so. */
+export function useIsStarted(playing: Playing | undefined): boolean {
+  const [isStarted, setIsStarted] = useState(true);
+  useEffect(() => {
+    const match = playing?.match;
+    return match?.on('view', () => setIsStarted(match.isStarted));
+  }, [playing]);
+  return isStarted;
+}
+
 /** Joins a match for as long as the component lives. The seat is kept when it goes. */
 export function useMatch(
   game: ListedGame,
-  options: Record<string, string>,
+  how: PlayOptions,
 ): { playing: Playing | undefined; status: Status } {
   const [playing, setPlaying] = useState<Playing>();
   const [status, setStatus] = useState<Status>({ name: 'connecting' });
   useEffect(() => {
     const life = new AbortController();
-    join(game, options).then(
+    join(game, how).then(
       (joined) => {
         joined.match.on('status', setStatus);
         followPage(joined.match, life.signal);
@@ -38,12 +49,12 @@ export function useMatch(
   return { playing, status };
 }
 
-async function join(game: ListedGame, options: Record<string, string>): Promise<Playing> {
+async function join(game: ListedGame, how: PlayOptions): Promise<Playing> {
   const [api, rules, drawing] = await Promise.all([
     openApi(),
     loadPart(game.loadRules()),
     loadPart(game.loadDraw()),
   ]);
-  const match = await play(api, { ...game, rules: rules.default }, { options });
+  const match = await play(api, { ...game, rules: rules.default }, how);
   return { match, drawing: drawing.default };
 }

@@ -9,6 +9,17 @@ const HANDSHAKE_MS = 10_000;
 /** Two minutes' worth or more. Counted in tries, since a locked phone's timers stand still. */
 const MAX_TRIES = 32;
 
+// A strike is a socket that did not open although its ticket came, so that HTTP works.
+const STRIKES_FOR_HTTP = 2;
+const STRIKES_FOR_NEEDS_SOCKET = 9;
+
+/** A handshake that gets no answer at all takes long, and says more. */
+const STRIKES_FOR_SILENCE = 3;
+
+/** Over HTTP a socket is tried this often, and briefly: it may have been an outage. */
+const PROBE_EVERY_MS = 60_000;
+const PROBE_MS = 3000;
+
 /** The part of a WebSocket that is used. The browser's and the `ws` package's both fit. */
 export interface Socket {
   addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
@@ -25,6 +36,8 @@ export interface DialerSetup {
   readonly clock: Clock;
   ticket(): Promise<string>;
   openSocket(url: string): Socket;
+  /** Loads what connects over HTTP. Only for a game that can be played so. */
+  readonly loadFallback?: (() => Promise<(query: ConnectQuery) => Socket>) | undefined;
 }
 
 export interface DialerListener {
@@ -34,13 +47,15 @@ export interface DialerListener {
   gaveUp(error: PlatformError): void;
 }
 
-/** Keeps a socket open to the player's seat, with a fresh ticket for each. */
+/** Keeps a socket, or failing that an HTTP line, open to the player's seat, with a fresh ticket for each. */
 export class Dialer {
   readonly #setup: DialerSetup;
   readonly #listener: DialerListener;
   /** Whatever an earlier attempt does from now on is ignored. */
   #attempt = 0;
   #tries = 0;
+  #strikes = 0;
+  #isProbing = false;
   #hasHadSeat = false;
   #socket: Socket | undefined;
   #isOpen = false;
@@ -68,11 +83,8 @@ export class Dialer {
   /** Drops the present socket, if any, and opens another: at once, then ever more slowly. */
   dial(): void {
     this.hangUp();
-    if (this.#tries >= MAX_TRIES) {
-      return this.#listener.gaveUp(
-        new PlatformError('unreachable', 'The game cannot be reached. Check the connection.'),
-      );
-    }
+    const failure = this.#failure();
+    if (failure) return this.#listener.gaveUp(failure);
     const waitMs =
       this.#tries === 0 ? 0 : Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (this.#tries - 1));
     this.#tries++;
@@ -82,6 +94,7 @@ export class Dialer {
   /** Something has changed, so the failures so far say nothing about the next try. */
   dialAfresh(): void {
     this.#tries = 0;
+    this.#forgive();
     this.dial();
   }
 
@@ -93,32 +106,57 @@ export class Dialer {
     this.#socket = undefined;
   }
 
+  #failure(): PlatformError | undefined {
+    const isSpent = this.#tries >= MAX_TRIES;
+    const isBlocked = !this.#setup.loadFallback && this.#strikes >= STRIKES_FOR_NEEDS_SOCKET;
+    // Where a socket has worked before, an outage is the likelier cause, and is waited out.
+    if (isBlocked && (isSpent || !this.#hasHadSeat)) {
+      const message = 'This game needs a WebSocket, and none will open. Try another network.';
+      return new PlatformError('needs-socket', message);
+    }
+    if (!isSpent) return undefined;
+    return new PlatformError('unreachable', 'The game cannot be reached. Check the connection.');
+  }
+
+  /** The next try is a socket. */
+  #forgive(): void {
+    this.#strikes = Math.min(this.#strikes, STRIKES_FOR_HTTP - 1);
+  }
+
   async #connect(attempt: number): Promise<void> {
-    this.#cancelTimer = this.#setup.clock.after(HANDSHAKE_MS, () => this.#retry());
+    const { clock, socketUrl, loadFallback } = this.#setup;
+    this.#cancelTimer = clock.after(HANDSHAKE_MS, () => this.#retry());
     try {
-      const ticket = await this.#setup.ticket();
-      if (attempt === this.#attempt) this.#open(ticket, attempt);
+      const openLine = this.#strikes >= STRIKES_FOR_HTTP ? await loadFallback?.() : undefined;
+      const query = this.#queryOf(await this.#setup.ticket(), attempt);
+      if (attempt !== this.#attempt) return;
+      if (openLine) return this.#follow(openLine(query), attempt, 'http');
+      const url = `${socketUrl}?${new URLSearchParams(query).toString()}`;
+      this.#follow(this.#setup.openSocket(url), attempt, 'socket');
     } catch (error) {
       if (attempt !== this.#attempt) return;
-      if (error instanceof PlatformError && !error.isPassing) this.#listener.gaveUp(error);
-      else this.#retry();
+      if (error instanceof PlatformError && !error.isPassing) return this.#listener.gaveUp(error);
+      // With HTTP down as well, the strikes say nothing about sockets.
+      if (error instanceof PlatformError) this.#forgive();
+      else this.#strikes++;
+      this.#retry();
     }
   }
 
-  #open(ticket: string, attempt: number): void {
-    const { socketUrl, stream, codeHash: code } = this.#setup;
-    const query: ConnectQuery = {
-      ticket,
-      stream,
-      attempt: `${attempt}`,
-      resume: `${this.#hasHadSeat}`,
-      code,
-    };
-    const socket = this.#setup.openSocket(`${socketUrl}?${new URLSearchParams(query).toString()}`);
+  #queryOf(ticket: string, attempt: number): ConnectQuery {
+    const { stream, codeHash: code } = this.#setup;
+    return { ticket, stream, attempt: `${attempt}`, resume: `${this.#hasHadSeat}`, code };
+  }
+
+  #follow(socket: Socket, attempt: number, kind: 'socket' | 'http'): void {
     this.#socket = socket;
+    this.#wait(this.#isProbing ? PROBE_MS : HANDSHAKE_MS, () => this.#retry(STRIKES_FOR_SILENCE));
     socket.addEventListener('open', () => {
       if (attempt !== this.#attempt) return;
       this.#cancelTimer?.();
+      if (kind === 'socket') this.#strikes = 0;
+      else this.#wait(PROBE_EVERY_MS, () => this.#probe());
+      this.#isProbing = false;
       this.#isOpen = true;
       this.#listener.opened();
     });
@@ -128,12 +166,28 @@ export class Dialer {
     // An error is always followed by a close, but `ws` throws one that nobody listens for.
     socket.addEventListener('error', () => {});
     socket.addEventListener('close', () => {
-      if (attempt === this.#attempt) this.#retry();
+      if (attempt !== this.#attempt) return;
+      if (kind === 'http') this.#forgive();
+      this.#retry(kind === 'socket' && !this.#isOpen ? 1 : 0);
     });
   }
 
-  #retry(): void {
-    this.#listener.dropped();
+  #wait(delayMs: number, then: () => void): void {
+    this.#cancelTimer?.();
+    this.#cancelTimer = this.#setup.clock.after(delayMs, then);
+  }
+
+  #probe(): void {
+    this.#isProbing = true;
+    this.#forgive();
+    this.dial();
+  }
+
+  /** A probe is expected to fail, and the player is not troubled with that. */
+  #retry(strikes = 0): void {
+    this.#strikes += strikes;
+    if (!this.#isProbing || strikes === 0) this.#listener.dropped();
+    this.#isProbing = false;
     this.dial();
   }
 }

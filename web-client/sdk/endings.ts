@@ -20,6 +20,8 @@ const WAYS = new Map<string, WayForward>([
   ['stopped', 'new-match'],
   ['removed', 'go-back'],
   ['banned', 'go-back'],
+  ['sign-in-again', 'go-back'],
+  ['not-invited', 'go-back'],
   ['too-long', 'new-match'],
   ['game-changed', 'new-match'],
   ['game-error', 'new-match'],
@@ -33,6 +35,7 @@ const WAYS = new Map<string, WayForward>([
   ['load-failed', 'reload'],
   ['other-code', 'reload'],
   ['failed', 'reload'],
+  ['no-spectators', 'go-back'],
   ['bad-option', 'go-back'],
   ['bad-request', 'go-back'],
   ['no-such-game', 'go-back'],
@@ -42,7 +45,7 @@ const WAYS = new Map<string, WayForward>([
 ]);
 
 /** The room has closed, under the code that recorded it. */
-const WATCHABLE = new Set(['finished', 'room-closed', 'too-long', 'game-error']);
+const WATCHABLE = new Set(['finished', 'room-closed', 'stopped', 'too-long', 'game-error']);
 
 /** The rest are limits and outages, which pass, and codes that are newer than this client. */
 export function wayForward({ code }: Ending): WayForward {

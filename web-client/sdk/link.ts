@@ -25,6 +25,8 @@ const LEAST_GAP_MS = 40;
 /** A view this overdue is reported, again and again, so that the gateway can wake the room. */
 const PATIENCE_MS = 300;
 const REPORT_MS = 250;
+/** A spectator's reports wake nothing, and so may be few. */
+const SPECTATOR_REPORT_MS = 2000;
 const RECONNECT_MS = 5000;
 
 /** A command is sent again if no view shows it this long after its round trip. */
@@ -38,6 +40,10 @@ const REMEMBERED_MESSAGES = 64;
 export type Status =
   | { readonly name: 'connecting' | 'playing' | 'waiting' | 'reconnecting' | 'suspended' }
   | ({ readonly name: 'ended' } & Ending);
+
+export interface LinkSetup extends DialerSetup {
+  readonly isSpectator: boolean;
+}
 
 export interface LinkListener {
   updated(update: Update, epoch: number): void;
@@ -53,7 +59,7 @@ export class Link {
   readonly traffic = { upBytes: 0, downBytes: 0, downMessages: 0 };
   status: Status = { name: 'connecting' };
   readonly #game: Game;
-  readonly #setup: DialerSetup;
+  readonly #setup: LinkSetup;
   readonly #listener: LinkListener;
   readonly #dialer: Dialer;
   readonly #frameMs: number;
@@ -69,7 +75,7 @@ export class Link {
   #isLeaving = false;
   #cancelTick: (() => void) | undefined;
 
-  constructor(game: Game, setup: DialerSetup, listener: LinkListener) {
+  constructor(game: Game, setup: LinkSetup, listener: LinkListener) {
     this.#game = game;
     this.#setup = setup;
     this.#listener = listener;
@@ -183,7 +189,7 @@ export class Link {
   #longestSilenceMs(nowMs: number): number {
     if (this.#hasNews) return LEAST_GAP_MS;
     if (this.status.name !== 'playing' || this.#isLeaving || this.#hasLostBase(nowMs))
-      return REPORT_MS;
+      return this.#setup.isSpectator ? SPECTATOR_REPORT_MS : REPORT_MS;
     if (this.outbox.unapplied.length === 0) return LIMITS.heartbeatMs;
     return this.frameClock.leadFrames * this.#frameMs + REPEAT_MS;
   }

@@ -1,3 +1,4 @@
+import { isSpectator } from '../../engine/contracts/limits.ts';
 import type { News } from '../../engine/protocol/news.ts';
 import type { Game, Scene } from '../../engine/game/definition.ts';
 import type { OptionValues } from '../../engine/game/options.ts';
@@ -57,6 +58,10 @@ export interface Match<
   readonly options: Options;
   readonly world: World;
   readonly status: Status;
+  /** False until the first view, and while the life cycle has the match wait. */
+  readonly isStarted: boolean;
+  /** A spectator's `seat` is none of the room's, and `send` takes nothing from them. */
+  readonly isSpectator: boolean;
   readonly statistics: MatchStatistics;
   /** Returns the command's number, or `undefined` if no match is under way to take it. */
   send<Name extends keyof Commands & string>(name: Name, args: Commands[Name]): number | undefined;
@@ -101,15 +106,27 @@ export class RemoteMatch implements Match {
     this.world = world;
     this.#game = game;
     this.#setup = setup;
-    this.#link = new Link(game, setup, {
-      updated: (update, epoch) => this.#take(update, epoch),
-      statusChanged: (status) => this.#events.emit('status', status),
-      heard: (news) => this.#events.emit('news', news),
-    });
+    this.#link = new Link(
+      game,
+      { ...setup, isSpectator: this.isSpectator },
+      {
+        updated: (update, epoch) => this.#take(update, epoch),
+        statusChanged: (status) => this.#events.emit('status', status),
+        heard: (news) => this.#events.emit('news', news),
+      },
+    );
   }
 
   get status(): Status {
     return this.#link.status;
+  }
+
+  get isStarted(): boolean {
+    return this.#update?.isStarted ?? false;
+  }
+
+  get isSpectator(): boolean {
+    return isSpectator(this.seat);
   }
 
   get statistics(): MatchStatistics {
@@ -119,6 +136,7 @@ export class RemoteMatch implements Match {
   }
 
   send(name: string, args: unknown): number | undefined {
+    if (this.isSpectator) return undefined;
     const command = { name, args };
     const bytes = schemasOf(this.#game).encodeCommand(command);
     const { outbox } = this.#link;
@@ -140,7 +158,8 @@ export class RemoteMatch implements Match {
       { seat, options, world, view, frame },
       this.#link.outbox.unapplied,
     );
-    return this.#predictor.at(this.#frameNow(this.#update));
+    // The game does not step while it waits, so there is nothing to run forward.
+    return this.#predictor.at(this.isStarted ? this.#frameNow(this.#update) : frame);
   }
 
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {

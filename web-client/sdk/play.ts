@@ -19,7 +19,7 @@ export interface ClientGame<Rules = Game> {
 export interface PlayOptions {
   /** For quick play. Players who choose the same options play together. */
   readonly options?: RoomOptions;
-  /** A seat from `createRoom` or `joinRoom`, in place of quick play. */
+  /** A seat from `createRoom`, `joinRoom` or `spectateRoom`, in place of quick play. */
   readonly grant?: SeatGrant;
   /** For where there is no global `WebSocket`: `(url) => new WebSocket(url)` with `ws`. */
   readonly openSocket?: (url: string) => Socket;
@@ -52,6 +52,12 @@ export async function play(
     clock: systemClock,
     ticket: () => api.ticket(roomId),
     openSocket,
+    loadFallback: rules.playsOverHttp
+      ? async () => {
+          const { HttpLine } = await import('./http-line.ts');
+          return (query) => new HttpLine({ api, clock: systemClock, roomId }, query);
+        }
+      : undefined,
   });
 }
 

@@ -40,6 +40,8 @@ interface Picture {
  * on when `moment` is called, and has ended only if the replay went wrong.
  */
 export class Playback implements Match {
+  readonly isStarted = true;
+  readonly isSpectator = false;
   readonly roomId = '';
   readonly options: OptionValues;
   readonly world: unknown;

@@ -2,6 +2,9 @@ import * as v from 'valibot';
 import { wholeNumber } from './paging.ts';
 import { defineRoute, nothing } from './route.ts';
 
+/** The refusals of every route that asks whether its caller may play. */
+export const NOT_ALLOWED = ['banned', 'not-invited'];
+
 const shortText = v.pipe(v.string(), v.maxLength(64));
 
 /** Options may be text, as in an address. */
@@ -56,18 +59,22 @@ export const quickPlay = defineRoute({
   access: 'user',
   request: roomRequest,
   reply: seatReply,
-  errors: ['no-such-game', 'bad-option', 'busy'],
+  errors: ['no-such-game', 'bad-option', 'busy', 'too-many-new-rooms', ...NOT_ALLOWED],
 });
 
 export const createRoom = defineRoute({
   method: 'POST',
   path: '/v1/games/{game}/rooms',
-  summary: 'The first seat of a new room.',
+  summary: 'The first seat of a new room. `isManual` has an automatic game wait for its owner.',
   access: 'user',
-  request: roomRequest,
+  request: v.strictObject({
+    ...roomRequest.entries,
+    isPublic: v.optional(v.boolean(), false),
+    isManual: v.optional(v.boolean(), false),
+  }),
   reply: seatReply,
   status: 201,
-  errors: ['no-such-game', 'bad-option'],
+  errors: ['no-such-game', 'bad-option', 'too-many-new-rooms', ...NOT_ALLOWED],
 });
 
 export const joinRoom = defineRoute({
@@ -77,7 +84,7 @@ export const joinRoom = defineRoute({
   access: 'user',
   request: nothing,
   reply: seatReply,
-  errors: ['no-such-room', 'room-closed', 'room-full'],
+  errors: ['no-such-room', 'room-closed', 'room-full', 'removed', ...NOT_ALLOWED],
 });
 
 export const issueTicket = defineRoute({
@@ -88,7 +95,7 @@ export const issueTicket = defineRoute({
   request: nothing,
   reply: v.object({ ticket: v.string() }),
   status: 201,
-  errors: ['no-such-room', 'seat-lost'],
+  errors: ['no-such-room', 'seat-lost', 'removed', ...NOT_ALLOWED],
 });
 
 export const getRoomStatus = defineRoute({

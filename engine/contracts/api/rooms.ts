@@ -1,13 +1,11 @@
 import * as v from 'valibot';
-import { seatReply } from './lobby.ts';
+import { NOT_ALLOWED, seatReply } from './lobby.ts';
 import { pageFields, pageOf, wholeNumber } from './paging.ts';
 import { defineRoute, nothing } from './route.ts';
 
 /** No vowels, so a code spells nothing, and no L, which passes for an I. */
 export const CODE_LETTERS = 'BCDFGHJKMNPQRSTVWXZ';
 export const CODE_LENGTH = 6;
-
-const NOT_ALLOWED = ['banned', 'not-invited'];
 
 const roomReply = v.object({
   roomId: v.string(),

@@ -1,177 +1,214 @@
 import { randomInt } from 'node:crypto';
-import type { Clock } from '../../../engine/clock.ts';
-import type { RoomStatus, SeatGrant } from '../../../engine/contracts/api/lobby.ts';
-import type { UsageLimits } from '../../../engine/contracts/usage-limits.ts';
-import {
-  checkForPlayers,
-  chooseSettings,
-  type GameBuild,
-  type RoomSettings,
-} from '../../../engine/game/build.ts';
+import type { SeatGrant } from '../../../engine/contracts/api/lobby.ts';
+import { isSpectator } from '../../../engine/contracts/limits.ts';
+import { checkForPlayers, chooseSettings, type RoomSettings } from '../../../engine/game/build.ts';
+import { allowsSpectators } from '../../../engine/game/definition.ts';
 import { OptionError, type OptionTexts } from '../../../engine/game/options.ts';
+import { spentBudget } from '../../host/budgets.ts';
 import { settingsName } from '../../store/quick-rooms.ts';
-import type { StoredRoom } from '../../store/rooms.ts';
+import { isAwake, type Origin, type StoredRoom } from '../../store/rooms.ts';
 import { newId } from '../../store/secrets.ts';
-import type { Store } from '../../store/store.ts';
-import { actorIdOf, type Actor } from '../../store/users.ts';
 import { ApiError } from '../http/api-error.ts';
-import { statusOf } from './room-status.ts';
+import type { Caller } from '../http/endpoint.ts';
+import { buildOf, type Platform } from '../platform.ts';
+import { checkMayPlay } from '../rights/access.ts';
+import { removeActor } from './room-control.ts';
+import { checkOpen, GALLERY, reserve, roomOf, seatHeld, seatingOf, type Places } from './seats.ts';
 
 /** Each lost race means that someone else got a seat, so a crowd needs a few rounds at most. */
 const MAX_ROUNDS = 32;
 
-export interface LobbySetup {
-  readonly store: Store;
-  readonly clock: Clock;
-  readonly builds: readonly GameBuild[];
-  readonly limits: UsageLimits;
-}
+/** For one user. Those that run at once are bounded by `roomsPerUser`. */
+export const NEW_ROOMS_PER_HOUR = 120;
+
+/** How many finished matches "play again" follows to find the present one. */
+const MAX_REMATCHES = 16;
+
+type Asker = Omit<Caller, 'token'>;
 
 /** Gets players into seats. */
 export class Lobby {
-  readonly #store: Store;
-  readonly #clock: Clock;
-  readonly #builds: readonly GameBuild[];
-  readonly #limits: UsageLimits;
+  readonly #platform: Platform;
 
-  constructor({ store, clock, builds, limits }: LobbySetup) {
-    this.#limits = limits;
-    this.#store = store;
-    this.#clock = clock;
-    this.#builds = builds;
+  constructor(platform: Platform) {
+    this.#platform = platform;
   }
 
   /** The seat that the player still has, or else one beside others who asked for the same. */
-  async quickPlay(userId: string, game: string, asked: OptionTexts): Promise<SeatGrant> {
-    const build = this.#buildOf(game);
-    const settings = settingsFor(build, asked, this.#limits);
-    const actor = await this.#store.users.actor(userId, game);
-    const kept = await this.#keptSeat(actor, settings);
+  async quickPlay(caller: Asker, game: string, asked: OptionTexts): Promise<SeatGrant> {
+    const settings = await this.#settingsFor(caller, game, asked);
+    const kept = await this.#keptSeat(caller, settings);
     if (kept !== undefined) return kept;
-    const grant = await this.#newSeat(actor, settings, build.rules.players.max);
-    await this.#store.users.rememberRoom(userId, game, grant.roomId);
+    const grant = await this.#quickSeat(caller, settings);
+    await this.#platform.store.users.rememberRoom(caller.userId, game, grant.roomId);
     return grant;
   }
 
-  /** A room that quick play sends nobody to. Whoever is given its id can join. */
-  async createRoom(userId: string, game: string, asked: OptionTexts): Promise<SeatGrant> {
-    const build = this.#buildOf(game);
-    return this.join(
-      userId,
-      await this.#create(settingsFor(build, asked, this.#limits), build.rules.players.max),
-    );
+  /** A room that quick play sends nobody to. Its creator has the first seat, and so owns it. */
+  async createRoom(
+    caller: Asker,
+    game: string,
+    asked: OptionTexts,
+    origin: Origin,
+  ): Promise<SeatGrant> {
+    const settings = await this.#settingsFor(caller, game, asked);
+    await this.#countNewRoom(caller);
+    const room = await roomOf(this.#platform, await this.#create(settings, origin));
+    const grant = await this.#seat(caller, room, seatsIn(room));
+    await this.#list(room);
+    return grant;
   }
 
-  async join(userId: string, roomId: string): Promise<SeatGrant> {
-    const room = await this.#roomOf(roomId);
-    if (room.outcome) throw new ApiError(410, 'room-closed', 'This match is over.');
-    const seat = await this.#reserve(await this.#store.users.actor(userId, room.game), room);
-    if (seat === undefined)
-      throw new ApiError(409, 'room-full', 'Every seat in this room is taken.');
-    return { roomId, seat, game: room.game, map: room.map, options: room.options };
+  async join(caller: Asker, roomId: string): Promise<SeatGrant> {
+    const { room, own, actorId } = await seatingOf(this.#platform, caller.userId, roomId);
+    await this.#checkWelcome(caller, room);
+    checkOpen(room);
+    const grant = await this.#seat(caller, room, seatsIn(room));
+    if (own && isSpectator(own.seat))
+      await removeActor(this.#platform, { roomId, seat: own.seat, actorId }, 'replaced');
+    return grant;
   }
 
-  async issueTicket(userId: string, roomId: string, address: string): Promise<string> {
-    const { seat, actorId } = await this.#seatHeld(userId, roomId);
-    const pass = { roomId, seat, actorId, userId, address };
-    return this.#store.connections.issueTicket(pass, this.#clock.now());
+  async spectate(caller: Asker, roomId: string): Promise<SeatGrant> {
+    const { room, own } = await seatingOf(this.#platform, caller.userId, roomId);
+    await this.#checkWelcome(caller, room);
+    checkOpen(room);
+    if (own !== undefined) return grantOf(room, own.seat);
+    if (!allowsSpectators(buildOf(this.#platform, room.game).rules))
+      throw new ApiError(403, 'no-spectators', 'This game cannot be watched. Join it instead.');
+    const spent = await spentBudget(this.#platform, caller);
+    if (spent !== undefined) throw new ApiError(429, 'out-of-minutes', spent);
+    return this.#seat(caller, room, GALLERY);
   }
 
-  async status(userId: string, roomId: string): Promise<RoomStatus> {
-    return statusOf((await this.#seatHeld(userId, roomId)).room, this.#clock.now());
-  }
-
-  async #seatHeld(
-    userId: string,
-    roomId: string,
-  ): Promise<{ room: StoredRoom; seat: number; actorId: string }> {
-    const room = await this.#roomOf(roomId);
-    const actorId = actorIdOf(userId, room.game);
-    const seat = await this.#seatOf(actorId, roomId);
-    if (seat === undefined) {
-      throw new ApiError(403, 'seat-lost', 'You have no seat in this room. Ask for quick play.');
+  /** Whoever asks first makes the next room, and the others are sent to that one. */
+  async playAgain(caller: Asker, roomId: string): Promise<SeatGrant> {
+    let room = await roomOf(this.#platform, roomId);
+    for (let hops = 0; room.outcome !== undefined && hops < MAX_REMATCHES; hops++) {
+      await this.#checkWelcome(caller, room);
+      if (room.kind === 'quick') return this.quickPlay(caller, room.game, askedFor(room));
+      room = await roomOf(this.#platform, room.nextRoomId ?? (await this.#follow(caller, room)));
     }
-    return { room, seat, actorId };
+    return this.join(caller, room.id);
   }
 
-  async #roomOf(roomId: string): Promise<StoredRoom> {
-    const room = await this.#store.rooms.get(roomId);
-    if (room === undefined) throw new ApiError(404, 'no-such-room', 'There is no such room.');
-    return room;
+  async issueTicket(caller: Asker, roomId: string): Promise<string> {
+    const { store, clock } = this.#platform;
+    const { userId, address } = caller;
+    const seating = await seatingOf(this.#platform, userId, roomId);
+    const { room, own, actorId } = seating;
+    // Noted first and checked second, the reverse of a ban: so one sees the other.
+    if (own !== undefined) await store.seatNotes.add(userId, roomId, clock.now());
+    await this.#checkWelcome(caller, room);
+    const seat = seatHeld(seating);
+    if (!room.outcome && !isAwake(room, clock.now())) await this.#list(room);
+    return store.connections.issueTicket({ roomId, seat, actorId, userId, address }, clock.now());
   }
 
-  async #create(settings: RoomSettings, seatCount: number): Promise<string> {
-    const room = { ...settings, id: newId(), seed: randomInt(2 ** 32), seatCount };
-    await this.#store.rooms.create(room, this.#clock.now());
+  async #checkWelcome(caller: Asker, { id, game }: StoredRoom): Promise<void> {
+    const { store, clock } = this.#platform;
+    const [isBarred] = await Promise.all([
+      store.roomBars.has(id, caller.userId, clock.now()),
+      checkMayPlay(this.#platform, caller, game),
+    ]);
+    if (isBarred) throw new ApiError(403, 'removed', "This room's owner has removed you.");
+  }
+
+  async #settingsFor(caller: Asker, game: string, asked: OptionTexts): Promise<RoomSettings> {
+    const build = buildOf(this.#platform, game);
+    await checkMayPlay(this.#platform, caller, game);
+    try {
+      const settings = chooseSettings(build, asked);
+      if (!this.#platform.limits.wideOptions && !caller.isOperator)
+        checkForPlayers(build.rules, settings);
+      return settings;
+    } catch (error) {
+      if (error instanceof OptionError) throw new ApiError(400, 'bad-option', error.message);
+      throw error;
+    }
+  }
+
+  async #countNewRoom({ userId }: Asker): Promise<void> {
+    const { store, clock } = this.#platform;
+    if (await store.counters.take(`rooms#user#${userId}`, NEW_ROOMS_PER_HOUR, clock.now(), 'hour'))
+      return;
+    const message = `You have made ${NEW_ROOMS_PER_HOUR} rooms this hour. Join one, or wait.`;
+    throw new ApiError(429, 'too-many-new-rooms', message);
+  }
+
+  async #create(settings: RoomSettings, origin: Origin): Promise<string> {
+    const { store, clock } = this.#platform;
+    const seatCount = buildOf(this.#platform, settings.game).rules.players.max;
+    const room = { ...settings, ...origin, id: newId(), seed: randomInt(2 ** 32), seatCount };
+    await store.rooms.create(room, clock.now());
     return room.id;
   }
 
-  #buildOf(game: string): GameBuild {
-    const build = this.#builds.find(({ rules }) => rules.id === game);
-    if (build !== undefined) return build;
-    const ids = this.#builds.map(({ rules }) => rules.id).join(', ');
-    throw new ApiError(404, 'no-such-game', `There is no game "${game}". The games are: ${ids}.`);
+  async #follow(caller: Asker, room: StoredRoom): Promise<string> {
+    const { id, game, kind = 'private', isManual = false } = room;
+    const settings = await this.#settingsFor(caller, game, askedFor(room));
+    await this.#countNewRoom(caller);
+    const next = await this.#create(settings, { kind, isManual });
+    return this.#platform.store.rooms.agreeOn(id, 'nextRoomId', { previous: undefined, next });
   }
 
-  async #keptSeat(
-    { actorId, roomId }: Actor,
-    settings: RoomSettings,
-  ): Promise<SeatGrant | undefined> {
-    if (roomId === undefined) return undefined;
-    const room = await this.#store.rooms.get(roomId);
+  async #list(room: StoredRoom): Promise<void> {
+    const { store, clock } = this.#platform;
+    if (room.kind === 'public' || room.kind === 'quick')
+      await store.roomLists.add(room, clock.now());
+  }
+
+  async #seat({ userId }: Asker, room: StoredRoom, places: Places): Promise<SeatGrant> {
+    const actor = await this.#platform.store.users.actor(userId, room.game);
+    const seat = await reserve(this.#platform, { ...actor, userId }, room.id, places);
+    if (seat !== undefined) return grantOf(room, seat);
+    const place = places === GALLERY ? "spectator's place" : 'seat';
+    throw new ApiError(409, 'room-full', `Every ${place} in this room is taken.`);
+  }
+
+  async #keptSeat({ userId }: Asker, settings: RoomSettings): Promise<SeatGrant | undefined> {
+    const { users, rooms, mailboxes } = this.#platform.store;
+    const { actorId, roomId } = await users.actor(userId, settings.game);
+    const room = roomId === undefined ? undefined : await rooms.get(roomId);
     if (!room || room.outcome || settingsName(room) !== settingsName(settings)) return undefined;
-    const seat = await this.#seatOf(actorId, roomId);
-    return seat === undefined ? undefined : { ...settings, roomId, seat };
+    const own = (await mailboxes.readAll(room.id)).find(
+      (mailbox) => mailbox.actorId === actorId && !isSpectator(mailbox.seat),
+    );
+    return own && grantOf(room, own.seat);
   }
 
-  async #newSeat(actor: Actor, settings: RoomSettings, seatCount: number): Promise<SeatGrant> {
-    const { quickRooms, rooms } = this.#store;
+  async #quickSeat(caller: Asker, settings: RoomSettings): Promise<SeatGrant> {
+    const { store, clock } = this.#platform;
+    const { userId } = caller;
+    const holder = { ...(await store.users.actor(userId, settings.game)), userId };
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      const previous = await quickRooms.current(settings);
-      const room = previous === undefined ? undefined : await rooms.get(previous);
-      const seat = room && this.#isInviting(room) ? await this.#reserve(actor, room) : undefined;
-      if (room && seat !== undefined) return { ...settings, roomId: room.id, seat };
-      const next = await this.#create(settings, seatCount);
-      await quickRooms.replace(settings, { previous, next }, this.#clock.now());
+      const previous = await store.quickRooms.current(settings);
+      const room = previous === undefined ? undefined : await store.rooms.get(previous);
+      if (room && isInviting(room, clock.now())) {
+        const seat = await reserve(this.#platform, holder, room.id, seatsIn(room));
+        if (seat !== undefined) return grantOf(room, seat);
+      }
+      if (round === 0) await this.#countNewRoom(caller);
+      const next = await this.#create(settings, { kind: 'quick', isManual: false });
+      await store.quickRooms.replace(settings, { previous, next }, clock.now());
     }
     throw new ApiError(503, 'busy', 'Too many players are joining at once. Try again.');
   }
-
-  /** Nobody is sent into a match that is over, or that all of its players have walked away from. */
-  #isInviting({ outcome, epoch, leaseUntilMs, wakeUntilMs }: StoredRoom): boolean {
-    return !outcome && (epoch === 0 || Math.max(leaseUntilMs, wakeUntilMs) > this.#clock.now());
-  }
-
-  /** Everyone tries the lowest free seat, so an actor who asks twice at once meets itself there. */
-  async #reserve(actor: Actor, { id: roomId, seatCount }: StoredRoom): Promise<number | undefined> {
-    const { mailboxes } = this.#store;
-    for (let tries = 0; tries <= seatCount; tries++) {
-      const taken = (await mailboxes.readAll(roomId)).filter(
-        ({ actorId }) => actorId !== undefined,
-      );
-      const own = taken.find(({ actorId }) => actorId === actor.actorId);
-      if (own !== undefined) return own.seat;
-      let seat = 0;
-      while (taken.some((mailbox) => mailbox.seat === seat)) seat++;
-      if (seat >= seatCount) break;
-      if (await mailboxes.reserve({ roomId, seat }, actor, this.#clock.now())) return seat;
-    }
-    return undefined;
-  }
-
-  async #seatOf(actorId: string, roomId: string): Promise<number | undefined> {
-    const mailboxes = await this.#store.mailboxes.readAll(roomId);
-    return mailboxes.find((mailbox) => mailbox.actorId === actorId)?.seat;
-  }
 }
 
-function settingsFor(build: GameBuild, asked: OptionTexts, limits: UsageLimits): RoomSettings {
-  try {
-    const settings = chooseSettings(build, asked);
-    if (!limits.wideOptions) checkForPlayers(build.rules, settings);
-    return settings;
-  } catch (error) {
-    if (error instanceof OptionError) throw new ApiError(400, 'bad-option', error.message);
-    throw error;
-  }
+/** Nobody is sent into a match that is over, or that all of its players have walked away from. */
+function isInviting(room: StoredRoom, nowMs: number): boolean {
+  return !room.outcome && (room.epoch === 0 || isAwake(room, nowMs));
+}
+
+function seatsIn({ seatCount }: StoredRoom): Places {
+  return { first: 0, count: seatCount };
+}
+
+function grantOf({ id, game, map, options }: StoredRoom, seat: number): SeatGrant {
+  return { roomId: id, seat, game, map, options };
+}
+
+function askedFor({ map, options }: StoredRoom): OptionTexts {
+  return { ...options, map };
 }

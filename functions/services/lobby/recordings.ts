@@ -1,10 +1,10 @@
 import type { Recording } from '../../../engine/contracts/api/lobby.ts';
 import { ApiError } from '../http/api-error.ts';
-import type { LobbySetup } from './lobby.ts';
+import type { Platform } from '../platform.ts';
 
 /** A page costs a hundred times what other replies do, so pages have daily budgets of their own. */
 export async function recordingPage(
-  { store, clock, limits }: LobbySetup,
+  { store, clock, limits }: Platform,
   { roomId, from, address }: { roomId: string; from: number; address: string },
 ): Promise<Recording> {
   const { counters, journals } = store;

@@ -22,7 +22,12 @@ export class SeatNotes {
 
   async add(userId: string, roomId: string, nowMs: number): Promise<void> {
     await this.#table.update(keyOf(userId, roomId), {
-      set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ROOM_RETENTION_MS), roomId, notedAtMs: nowMs },
+      set: {
+        ...CURRENT_FORMAT,
+        ...sweptAfter(nowMs + ROOM_RETENTION_MS),
+        roomId,
+        notedAtMs: nowMs,
+      },
     });
   }
 

@@ -5,6 +5,7 @@ import type { Maze } from '../rules/maze.ts';
 import { moveAt } from '../rules/moves.ts';
 import { gapBetween, placeOfGhost, placeOfRunner, type Place } from '../rules/places.ts';
 import { DOWN_FRAMES } from '../rules/referee.ts';
+import { firstSeat } from '../rules/sight.ts';
 import { FRAME_RATE, TILE, type Board, type Options, type Runner } from '../rules/state.ts';
 import { aim, sees, type Camera, type Point } from './camera.ts';
 import { discs, drawGhost, drawRunner } from './figures.ts';
@@ -26,12 +27,11 @@ export class Painter {
   draw(surface: Surface, moment: ChaseMoment): void {
     const { context, width, height, pixelRatio } = surface;
     const { haunt } = moment.world;
-    const own = moment.view.runners.get(moment.seat);
-    const camera = aim(
-      surface,
-      haunt,
-      own ? pointOfRunner(moment, moment.seat, own) : { x: 0, y: 0 },
-    );
+    const { runners } = moment.view;
+    const seat = runners.has(moment.seat) ? moment.seat : firstSeat(moment.view);
+    const followed = runners.get(seat);
+    const focus = followed ? pointOfRunner(moment, seat, followed) : { x: 0, y: 0 };
+    const camera = aim(surface, haunt, focus);
     context.fillStyle = PALETTE.night;
     context.fillRect(0, 0, width, height);
 

@@ -18,3 +18,12 @@ export function boardSeenBy({ state, world: { haunt } }: ChaseRoom, seat: number
   });
   return { ...state, ghosts };
 }
+
+/** The runner whom spectators follow. */
+export function firstSeat({ runners }: Board): number {
+  return Math.min(...runners.keys());
+}
+
+export function boardOfFirstRunner(room: ChaseRoom): Board {
+  return boardSeenBy(room, firstSeat(room.state));
+}

@@ -1,0 +1,102 @@
+import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
+import type { RoomDetails } from '../../../engine/contracts/api/rooms.ts';
+import { isSpectator } from '../../../engine/contracts/limits.ts';
+import { allowsSpectators } from '../../../engine/game/definition.ts';
+import { checkpointSchema } from '../../../engine/room/checkpoint.ts';
+import { decode } from '../../../engine/schema/codec.ts';
+import type { PublicRoom } from '../../store/lobby/room-lists.ts';
+import { isPresent, playersOf } from '../../store/mailboxes.ts';
+import { isAwake, type StoredRoom } from '../../store/rooms.ts';
+import { ApiError } from '../http/api-error.ts';
+import type { Caller } from '../http/endpoint.ts';
+import { buildOf, type Platform } from '../platform.ts';
+import { checkMayPlay } from '../rights/access.ts';
+import { powersOf } from './ownership.ts';
+import { seatingOf, type Seating } from './seats.ts';
+
+/** Each room of a page costs two reads. */
+const MAX_PAGE_ROOMS = 20;
+
+/** How many pages one request reads while all of their rooms turn out to be gone. */
+const MAX_PAGES = 3;
+
+/** A room with no master stays listed while its first player connects, or a crash is mended. */
+const GRACE_MS = 30_000;
+
+export async function describe(
+  platform: Platform,
+  caller: Caller,
+  roomId: string,
+): Promise<RoomDetails> {
+  const seating = await seatingOf(platform, caller.userId, roomId);
+  await checkMayPlay(platform, caller, seating.room.game);
+  return detailsOf(platform, seating);
+}
+
+export async function publicRooms(
+  platform: Platform,
+  caller: Caller,
+  { game, cursor, limit }: PageRequest & { game: string },
+): Promise<Page<RoomDetails>> {
+  await checkMayPlay(platform, caller, buildOf(platform, game).rules.id);
+  const request = { cursor, limit: Math.min(limit, MAX_PAGE_ROOMS) };
+  for (let pages = 1; ; pages++) {
+    const { items, next } = await platform.store.roomLists.page(game, request);
+    const rooms = (await Promise.all(items.map((item) => ifLive(platform, caller, item)))).flat();
+    if (rooms.length > 0 || next === undefined || pages === MAX_PAGES)
+      return { items: rooms, next };
+    request.cursor = next;
+  }
+}
+
+/** Drops the entry of a room that is over or paused. A paused one's next ticket lists it again. */
+async function ifLive(
+  platform: Platform,
+  { userId }: Caller,
+  entry: PublicRoom,
+): Promise<RoomDetails[]> {
+  const nowMs = platform.clock.now();
+  const seating = await seatingOf(platform, userId, entry.roomId).catch((error: unknown) => {
+    if (!(error instanceof ApiError)) throw error;
+  });
+  if (seating && !seating.room.outcome) {
+    const players = playersOf(seating.mailboxes);
+    const heardAtMs = Math.max(entry.listedAtMs, ...players.map((each) => each.heardAtMs));
+    if (isAwake(seating.room, nowMs) || nowMs < heardAtMs + GRACE_MS)
+      return players.length > 0 ? [detailsOf(platform, seating)] : [];
+  }
+  await platform.store.roomLists.drop(entry);
+  return [];
+}
+
+function detailsOf(platform: Platform, seating: Seating): RoomDetails {
+  const { room, mailboxes } = seating;
+  const { id: roomId, game, map, options, seatCount } = room;
+  const { rules } = buildOf(platform, game);
+  const nowMs = platform.clock.now();
+  const watching = mailboxes.filter((each) => isSpectator(each.seat) && isPresent(each, nowMs));
+  return {
+    roomId,
+    game,
+    map,
+    options,
+    seatCount,
+    stage: stageOf(room),
+    minPlayers: rules.players.min,
+    players: playersOf(mailboxes).map((mailbox, rank) => ({
+      seat: mailbox.seat,
+      nickname: mailbox.nickname,
+      isConnected: isPresent(mailbox, nowMs),
+      isOwner: rank === 0,
+      request: mailbox.request,
+    })),
+    spectatorCount: watching.length,
+    allowsSpectators: allowsSpectators(rules),
+    ...powersOf(platform, seating),
+  };
+}
+
+function stageOf({ outcome, checkpoint }: StoredRoom): RoomDetails['stage'] {
+  if (outcome !== undefined) return 'over';
+  return checkpoint && decode(checkpointSchema, checkpoint).match.isStarted ? 'playing' : 'waiting';
+}

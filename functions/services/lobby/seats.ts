@@ -1,0 +1,89 @@
+import { isSpectator, LIMITS } from '../../../engine/contracts/limits.ts';
+import type { Mailbox } from '../../store/mailboxes.ts';
+import type { StoredRoom } from '../../store/rooms.ts';
+import { actorIdOf, type Actor } from '../../store/users.ts';
+import { ApiError } from '../http/api-error.ts';
+import type { Platform } from '../platform.ts';
+import { removeActor, seatsOf } from './room-control.ts';
+
+/** Seats that one user may hold, mostly in paused rooms. Another costs them the oldest. */
+export const SEATS_PER_USER = 16;
+
+/** A run of seat numbers. */
+export interface Places {
+  readonly first: number;
+  readonly count: number;
+}
+
+export const GALLERY: Places = { first: LIMITS.seats, count: LIMITS.spectators };
+
+export interface Seating {
+  readonly room: StoredRoom;
+  readonly mailboxes: Mailbox[];
+  readonly actorId: string;
+  /** The user's seat, or failing that their place as a spectator. */
+  readonly own: Mailbox | undefined;
+}
+
+export async function roomOf({ store }: Platform, roomId: string): Promise<StoredRoom> {
+  const room = await store.rooms.get(roomId);
+  if (room === undefined) throw new ApiError(404, 'no-such-room', 'There is no such room.');
+  return room;
+}
+
+export function checkOpen({ outcome }: StoredRoom): void {
+  if (outcome) throw new ApiError(410, 'room-closed', 'This match is over.');
+}
+
+export async function seatingOf(
+  platform: Platform,
+  userId: string,
+  roomId: string,
+): Promise<Seating> {
+  const [room, mailboxes] = await Promise.all([
+    roomOf(platform, roomId),
+    platform.store.mailboxes.readAll(roomId),
+  ]);
+  const actorId = actorIdOf(userId, room.game);
+  const held = mailboxes.filter((mailbox) => mailbox.actorId === actorId);
+  return { room, mailboxes, actorId, own: held.find(({ seat }) => !isSpectator(seat)) ?? held[0] };
+}
+
+export function seatHeld({ own }: Seating): number {
+  if (own !== undefined) return own.seat;
+  throw new ApiError(403, 'seat-lost', 'You have no seat in this room. Join it first.');
+}
+
+/** Everyone tries the lowest free place, so an actor who asks twice at once meets itself there. */
+export async function reserve(
+  platform: Platform,
+  holder: Actor & { userId: string },
+  roomId: string,
+  { first, count }: Places,
+): Promise<number | undefined> {
+  const { store, clock } = platform;
+  for (let tries = 0; tries <= count; tries++) {
+    const taken = (await store.mailboxes.readAll(roomId)).filter(
+      ({ actorId, seat }) => actorId !== undefined && seat >= first && seat < first + count,
+    );
+    const own = taken.find(({ actorId }) => actorId === holder.actorId);
+    if (own !== undefined) return own.seat;
+    let seat = first;
+    while (taken.some((mailbox) => mailbox.seat === seat)) seat++;
+    if (seat >= first + count) break;
+    if (!(await store.mailboxes.reserve({ roomId, seat }, holder, clock.now()))) continue;
+    await noteSeat(platform, holder.userId, roomId);
+    return seat;
+  }
+  return undefined;
+}
+
+async function noteSeat(platform: Platform, userId: string, roomId: string): Promise<void> {
+  const { store, clock } = platform;
+  await store.seatNotes.add(userId, roomId, clock.now());
+  if ((await store.seatNotes.of(userId)).length <= SEATS_PER_USER) return;
+  const others = (await seatsOf(platform, userId)).filter((held) => held.roomId !== roomId);
+  for (const held of others.slice(SEATS_PER_USER - 1)) {
+    await removeActor(platform, { ...held, actorId: actorIdOf(userId, held.game) }, 'seat-lost');
+  }
+}

@@ -1,0 +1,66 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { playAgain, spectateRoom } from '../../../engine/contracts/api/rooms.ts';
+import { endingOf, type Ending, type SeatGrant } from '../../sdk/index.ts';
+import { EndDialog } from '../end-dialog.tsx';
+import { openApi } from '../platform.ts';
+import { PlayScreen } from '../play-screen.tsx';
+import { roomLink } from '../route.ts';
+import type { ScreenProps } from '../screens.ts';
+
+/** Takes a place in a room and plays there. "Play again" leads all of its players to one new room. */
+export default function RoomScreen({ games, route }: ScreenProps): JSX.Element {
+  const roomId = route.name;
+  const isSpectator = route.query['spectate'] === 'true';
+  const [round, setRound] = useState(0);
+  const [entry, setEntry] = useState<{ grant?: SeatGrant; ending?: Ending }>({});
+  useEffect(() => {
+    let isCurrent = true;
+    enter(roomId, isSpectator, round > 0).then(
+      (grant) => {
+        if (!isCurrent) return;
+        if (grant.roomId === roomId) setEntry({ grant });
+        else location.replace(roomLink(grant.roomId));
+      },
+      (error: unknown) => isCurrent && setEntry({ ending: endingOf(error) }),
+    );
+    return () => void (isCurrent = false);
+  }, [round]);
+
+  const { grant, ending } = entry;
+  const onAgain = (): void => {
+    if (ending?.code === 'no-such-room') return location.assign('#/');
+    setEntry({});
+    setRound(round + 1);
+  };
+  const game = games.find(({ id }) => id === grant?.game);
+  if (grant && game)
+    return <PlayScreen game={game} how={{ grant }} isUpdated={false} onAgain={onAgain} />;
+  const failure = grant ? UNKNOWN_GAME : ending;
+  return (
+    <main data-status={failure ? 'ended' : 'connecting'}>
+      {failure ? (
+        <EndDialog ending={failure} readouts={[]} onAgain={onAgain} />
+      ) : (
+        <p class="dialog" role="status">
+          Joining…
+        </p>
+      )}
+    </main>
+  );
+}
+
+const UNKNOWN_GAME: Ending = {
+  code: 'stale-client',
+  message: "This page is older than the room's game. Reload it.",
+};
+
+async function enter(roomId: string, isSpectator: boolean, isAgain: boolean): Promise<SeatGrant> {
+  const api = await openApi();
+  if (!isSpectator) return isAgain ? api.call(playAgain, { roomId }) : api.joinRoom(roomId);
+  return api.call(spectateRoom, { roomId }).catch((error: unknown) => {
+    // There is nothing left to watch, and the button said "Play again".
+    if (isAgain && endingOf(error).code === 'room-closed') return api.call(playAgain, { roomId });
+    throw error;
+  });
+}
