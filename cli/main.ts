@@ -4,6 +4,7 @@ import { addCheckCommand } from './check/command.ts';
 import { addDevCommand } from './dev/command.ts';
 import { addLoadCommand } from './load/command.ts';
 import { addMapCommand } from './map/command.ts';
+import { addOperatorCommand } from './operator/command.ts';
 import { addReplayCommand } from './replay/command.ts';
 
 const program = new Command('ghostloop')
@@ -14,6 +15,7 @@ addLoadCommand(program);
 addCheckCommand(program);
 addReplayCommand(program);
 addMapCommand(program);
+addOperatorCommand(program);
 
 try {
   await program.parseAsync();

@@ -4,13 +4,20 @@ export interface Addresses {
   readonly url: string;
   readonly controlUrl: string;
   readonly dashboardUrl: string;
+  /** Signs one browser in to the console. */
+  readonly operatorUrl: string;
   /** Where other devices reach the site, if it is open to them. */
   readonly lanUrls: readonly string[] | undefined;
 }
 
 /** What `dev` says once it is ready. */
-export function formatBanner({ url, dashboardUrl, lanUrls }: Addresses): string {
-  const lines = ['', `  Play:       ${url}`, `  Dashboard:  ${dashboardUrl}`];
+export function formatBanner({ url, dashboardUrl, operatorUrl, lanUrls }: Addresses): string {
+  const lines = [
+    '',
+    `  Play:       ${url}`,
+    `  Dashboard:  ${dashboardUrl}`,
+    `  Console:    ${operatorUrl}`,
+  ];
   if (lanUrls) lines.push(...describeLan(lanUrls));
   if (url.startsWith('https:')) {
     lines.push('', '  The certificate is self-signed, so each browser asks you to accept it.');

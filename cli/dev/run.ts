@@ -6,6 +6,7 @@ import { formatProblem } from '../problem-log.ts';
 import { formatBanner, type Addresses } from './banner.ts';
 import { certificateFor } from './certificate.ts';
 import { lanHosts, onHost } from './lan.ts';
+import { localOperatorLink } from './local-operator.ts';
 
 export interface DevFlags extends PlatformFlags {
   readonly port: number;
@@ -32,11 +33,15 @@ export async function runDev(flags: DevFlags): Promise<void> {
     },
   });
   const stopRequested = nextStopSignal();
-  const { url, controlUrl, dashboardUrl } = platform.emulator;
-  const lanUrls = flags.lan ? hosts.map((host) => onHost(url, host)) : undefined;
-  announce({ url, controlUrl, dashboardUrl, lanUrls }, flags);
-  await stopRequested;
-  await platform.stop();
+  try {
+    const { url, controlUrl, dashboardUrl } = platform.emulator;
+    const lanUrls = flags.lan ? hosts.map((host) => onHost(url, host)) : undefined;
+    const operatorUrl = await localOperatorLink(platform.emulator);
+    announce({ url, controlUrl, dashboardUrl, operatorUrl, lanUrls }, flags);
+    await stopRequested;
+  } finally {
+    await platform.stop();
+  }
 }
 
 function announce(addresses: Addresses, { json }: DevFlags): void {

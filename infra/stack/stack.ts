@@ -15,6 +15,7 @@ export class GhostloopStack extends Stack {
       ['ApiUrl', platform.apiUrl, 'The HTTP API'],
       ['SocketUrl', platform.socketUrl, 'The WebSocket API'],
       ['DashboardUrl', platform.dashboardUrl, 'The CloudWatch dashboard'],
+      ['TableName', platform.table.tableName, 'The table, for ghostloop operator'],
     ] as const;
     for (const [name, value, description] of outputs) {
       new CfnOutput(this, name, { value, description });

@@ -5,6 +5,7 @@ import { get } from 'node:https';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { Accounts, ApiClient, fetchAddresses } from '../../web-client/sdk/index.ts';
 import {
   CHECKOUT,
   configFile,
@@ -45,7 +46,7 @@ async function refusal({ ended }: ReturnType<typeof dev>): Promise<string> {
 test('dev --json serves the project, and Ctrl-C stops it cleanly', async () => {
   const project = smallProject();
   const { child, ended, ready } = dev(project, '--port', '0', '--json');
-  const { url, controlUrl } = JSON.parse(await ready());
+  const { url, controlUrl, operatorUrl } = JSON.parse(await ready());
 
   expect(await (await fetch(url)).text()).toContain('<script type="module"');
   expect(await (await fetch(`${url}/config.json`)).json()).toEqual({
@@ -53,6 +54,10 @@ test('dev --json serves the project, and Ctrl-C stops it cleanly', async () => {
     socketUrl: expect.stringMatching(/^ws:\/\/127\.0\.0\.1:.*[^/]$/),
   });
   expect(await (await fetch(`${controlUrl}/stats`)).json()).toHaveProperty('functions.slave');
+
+  const accounts = new Accounts(new ApiClient(await fetchAddresses(url)));
+  await accounts.signInByLink(operatorUrl.replace(`${url}/#/console?key=`, ''));
+  expect(await accounts.current()).toMatchObject({ isOperator: true });
 
   child.kill('SIGINT');
   expect((await ended).status).toBe(0);

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { addressesReply, type Addresses } from '../../engine/contracts/addresses.ts';
-import { createGuest } from '../../engine/contracts/api/accounts.ts';
+import { createGuest, SIGN_UP_PATH } from '../../engine/contracts/api/guests.ts';
 import {
   createRoom,
   getRecording,
@@ -20,6 +20,8 @@ import {
 } from '../../engine/contracts/api/route.ts';
 
 const TOKEN_KEY = 'ghostloop.token';
+/** Whether the token is more than a guest's. */
+const SIGNED_IN_KEY = 'ghostloop.signedIn';
 const TIMEOUT_MS = 10_000;
 
 /** A refusal by the platform, or the failure to reach it. */
@@ -55,38 +57,56 @@ export function fetchAddresses(siteUrl: string): Promise<Addresses> {
   return request(`${siteUrl.replace(/\/+$/, '')}/config.json`, {}, addressesReply);
 }
 
-/** The HTTP API. It signs in as a guest when it first needs to. */
+/** The HTTP API. It becomes a guest when it first needs to, but never in place of a signed-in user. */
 export class ApiClient {
   readonly addresses: Addresses;
   readonly #tokens: TokenStore | undefined;
   readonly #fetch: Fetch | undefined;
   #token: string | undefined;
-  #becomingGuest: Promise<void> | undefined;
+  #isSignedIn = false;
+  #supplyJwt: (() => Promise<string>) | undefined;
+  #renewing: Promise<void> | undefined;
 
   constructor(addresses: Addresses, tokens?: TokenStore, send?: Fetch) {
     this.#fetch = send;
     this.addresses = addresses;
     this.#tokens = tokens;
-    this.#token = tokens?.getItem(TOKEN_KEY) || undefined;
+    this.#restore();
   }
 
-  /** The session's token, or a JWT of the studio's own issuer. Set it to sign in as its user. */
+  /** Set it to sign in as a token's user, or to `undefined` to start afresh as a guest. */
   get token(): string | undefined {
     return this.#token;
   }
 
   set token(token: string | undefined) {
-    this.#token = token;
-    this.#tokens?.setItem(TOKEN_KEY, token ?? '');
+    this.#supplyJwt = undefined;
+    this.#keep(token, token !== undefined);
+  }
+
+  /** False if the next call that needs a user would make a guest. */
+  get hasUser(): boolean {
+    return this.#token !== undefined || this.#supplyJwt !== undefined;
+  }
+
+  /**
+   * Signs in with the studio's own issuer. `supplyJwt` is asked at the first call and whenever its
+   * last JWT is refused, so it must give a fresh one. No JWT is stored.
+   */
+  useIssuer(supplyJwt: () => Promise<string>): void {
+    this.#supplyJwt = supplyJwt;
+    this.#token = undefined;
   }
 
   /** Calls a route, with its path's parameters and its request in one object. */
-  call<Path extends string, Input, Reply>(
+  async call<Path extends string, Input, Reply>(
     route: Route<Path, Input, unknown, Reply>,
     input: NoInfer<PathParameters<Path> & Input>,
   ): Promise<Reply> {
-    const send = (): Promise<Reply> => this.#send(route, input);
-    return route.access === 'user' ? this.#asGuest(send) : send();
+    if (route.access === 'anyone') return this.#send(route, input);
+    const reply = await this.#sendAsUser(route, input, route.access === 'user');
+    if (route.path === SIGN_UP_PATH) this.#keep(this.#token, true);
+    return reply;
   }
 
   /** A seat beside others who chose the same options, or the seat that the player still has. */
@@ -105,12 +125,12 @@ export class ApiClient {
 
   /** Good for one socket, within half a minute. */
   async ticket(roomId: string): Promise<string> {
-    return (await this.#send(issueTicket, { roomId })).ticket;
+    return (await this.#sendAsUser(issueTicket, { roomId })).ticket;
   }
 
   /** How far a room in which the player has a seat has got. */
   roomStatus(roomId: string): Promise<RoomStatus> {
-    return this.#send(getRoomStatus, { roomId });
+    return this.#sendAsUser(getRoomStatus, { roomId });
   }
 
   /** The journal of a finished match. Anyone who knows the room's id may have it. */
@@ -124,23 +144,58 @@ export class ApiClient {
     return recording;
   }
 
-  async #asGuest<Reply>(ask: () => Promise<Reply>): Promise<Reply> {
-    if (this.#token === undefined) await this.#becomeGuest();
-    const token = this.#token;
-    try {
-      return await ask();
-    } catch (error) {
-      if (!(error instanceof PlatformError && error.code === 'signed-out')) throw error;
-      if (this.#token === token) await this.#becomeGuest();
-      return ask();
+  async #sendAsUser<Reply>(
+    route: Route<string, never, unknown, Reply>,
+    input: unknown,
+    suitsNewGuest = false,
+  ): Promise<Reply> {
+    if (this.#token === undefined) await this.#renew(suitsNewGuest);
+    for (let isLastTry = false; ; isLastTry = true) {
+      const token = this.#token;
+      try {
+        return await this.#send(route, input);
+      } catch (error) {
+        if (!(error instanceof PlatformError && error.code === 'signed-out')) throw error;
+        if (!isLastTry && this.#token === token) await this.#renew(suitsNewGuest);
+        if (!isLastTry && this.#token !== token) continue;
+        if (!this.#isSignedIn && !this.#supplyJwt) throw error;
+        throw new PlatformError('sign-in-again', 'You are signed out. Sign in to your account.');
+      }
     }
   }
 
-  /** Calls that start together share one guest. */
-  #becomeGuest(): Promise<void> {
-    return (this.#becomingGuest ??= this.#send(createGuest, {})
-      .then(({ token }) => void (this.token = token))
-      .finally(() => (this.#becomingGuest = undefined)));
+  /** Finds another token, if it may. Calls that start together share one. */
+  async #renew(suitsNewGuest: boolean): Promise<void> {
+    const lapsed = this.#token;
+    // Another tab may have signed in, or changed the password, since this one was loaded.
+    if (!this.#supplyJwt) this.#restore();
+    if (this.#token !== undefined && this.#token !== lapsed) return;
+    if (!this.#supplyJwt && (this.#isSignedIn || !suitsNewGuest)) return;
+    await (this.#renewing ??= this.#fetchToken().finally(() => (this.#renewing = undefined)));
+  }
+
+  async #fetchToken(): Promise<void> {
+    const [before, supplyJwt] = [this.#token, this.#supplyJwt];
+    const token = supplyJwt ? await supplyJwt() : (await this.#send(createGuest, {})).token;
+    // A sign-in that came in the meantime stands.
+    if (this.#token !== before || this.#supplyJwt !== supplyJwt) return;
+    if (supplyJwt) this.#token = token;
+    else this.#keep(token, false);
+  }
+
+  #restore(): void {
+    const token = this.#tokens?.getItem(TOKEN_KEY);
+    const isSignedIn = this.#tokens?.getItem(SIGNED_IN_KEY) === 'true';
+    if (!token || (this.#isSignedIn && !isSignedIn)) return;
+    this.#token = token;
+    this.#isSignedIn = isSignedIn;
+  }
+
+  #keep(token: string | undefined, isSignedIn: boolean): void {
+    this.#token = token;
+    this.#isSignedIn = isSignedIn;
+    this.#tokens?.setItem(TOKEN_KEY, token ?? '');
+    this.#tokens?.setItem(SIGNED_IN_KEY, String(isSignedIn));
   }
 
   #send<Reply>(route: Route<string, never, unknown, Reply>, input: unknown): Promise<Reply> {

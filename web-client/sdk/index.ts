@@ -26,4 +26,5 @@ export { play, type ClientGame, type PlayOptions } from './play.ts';
 export type { Playback, Progress } from './playback.ts';
 export type { Moment } from './predictor.ts';
 export { Reloader, type ReloadReason } from './reloader.ts';
+export { Accounts } from './services/accounts.ts';
 export { watch, type WatchedGame } from './watch.ts';

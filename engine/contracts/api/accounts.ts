@@ -1,15 +1,159 @@
 import * as v from 'valibot';
+import { guestReply, SIGN_UP_PATH } from './guests.ts';
 import { defineRoute, nothing } from './route.ts';
 
-export const guestReply = v.object({ token: v.string(), userId: v.string() });
+export { createGuest, guestReply } from './guests.ts';
 
-export const createGuest = defineRoute({
-  method: 'POST',
-  path: '/v1/guests',
-  summary: 'Makes a guest, and signs them in.',
-  access: 'anyone',
+export const MIN_PASSWORD_CHARACTERS = 8;
+const MAX_CHARACTERS = 256;
+
+// Every schema here has a message of its own, since the default ones quote what was sent.
+function textOfAtLeast(min: number): v.GenericSchema<string> {
+  const message = `give text of ${min} to ${MAX_CHARACTERS} characters.`;
+  return v.pipe(v.string(message), v.minLength(min, message), v.maxLength(MAX_CHARACTERS, message));
+}
+
+function body<Entries extends v.ObjectEntries>(entries: Entries): v.ObjectSchema<Entries, string> {
+  return v.object(entries, `send a JSON object with ${Object.keys(entries).join(', ')}.`);
+}
+
+const text = textOfAtLeast(1);
+const newPassword = textOfAtLeast(MIN_PASSWORD_CHARACTERS);
+const recoveryReply = v.object({ recoveryCode: v.string() });
+const PASSWORD_ERRORS = ['no-login', 'wrong-password', 'too-many-tries'];
+
+const account = v.object({
+  userId: v.string(),
+  name: v.string(),
+  kind: v.picklist(['guest', 'login', 'issuer']),
+  login: v.optional(v.string()),
+  isOperator: v.boolean(),
+  createdAtMs: v.number(),
+  /** One for each game that they have played, or chosen a nickname in. */
+  actors: v.array(v.object({ game: v.string(), nickname: v.string() })),
+});
+
+export type Account = v.InferOutput<typeof account>;
+
+export { account as accountReply };
+
+export const getAccount = defineRoute({
+  method: 'GET',
+  path: '/v1/account',
+  summary: "The caller's account and nicknames.",
+  access: 'user',
   request: nothing,
+  reply: account,
+});
+
+export const signUp = defineRoute({
+  method: 'POST',
+  path: SIGN_UP_PATH,
+  summary: 'Adds a login and a password to a guest, who keeps everything.',
+  access: 'user',
+  request: body({ login: text, password: newPassword }),
+  reply: v.object({ login: v.string(), ...recoveryReply.entries }),
+  errors: ['bad-login', 'login-taken', 'has-login', 'too-many-tries'],
+});
+
+export const signIn = defineRoute({
+  method: 'POST',
+  path: '/v1/sessions',
+  summary: 'Signs in with a login and a password.',
+  access: 'anyone',
+  request: body({ login: text, password: text }),
   reply: guestReply,
   status: 201,
-  errors: ['too-many-guests'],
+  errors: ['wrong-password', 'too-many-tries'],
+});
+
+export const signInByLink = defineRoute({
+  method: 'POST',
+  path: '/v1/sessions/link',
+  summary: 'Signs in with the key of a one-time link from the command line.',
+  access: 'anyone',
+  request: body({ key: text }),
+  reply: guestReply,
+  status: 201,
+  errors: ['link-expired'],
+});
+
+export const recoverAccount = defineRoute({
+  method: 'POST',
+  path: '/v1/sessions/recovery',
+  summary:
+    'Sets a new password with the recovery code, replaces the code, and ends other sessions.',
+  access: 'anyone',
+  request: body({ login: text, recoveryCode: text, newPassword }),
+  reply: v.object({ ...guestReply.entries, ...recoveryReply.entries }),
+  status: 201,
+  errors: ['wrong-code', 'too-many-tries'],
+});
+
+export const signOut = defineRoute({
+  method: 'POST',
+  path: '/v1/account/sign-out',
+  summary: 'Ends this session.',
+  access: 'user',
+  request: nothing,
+  reply: nothing,
+});
+
+export const signOutEverywhere = defineRoute({
+  method: 'POST',
+  path: '/v1/account/sign-out-everywhere',
+  summary: "Ends all of the caller's sessions and live seats.",
+  access: 'user',
+  request: nothing,
+  reply: nothing,
+});
+
+export const changePassword = defineRoute({
+  method: 'POST',
+  path: '/v1/account/password',
+  summary: 'Changes the password, ends every session and live seat, and gives a new token.',
+  access: 'user',
+  request: body({ password: text, newPassword }),
+  reply: guestReply,
+  errors: PASSWORD_ERRORS,
+});
+
+export const replaceRecoveryCode = defineRoute({
+  method: 'POST',
+  path: '/v1/account/recovery-code',
+  summary: 'Gives a new recovery code in place of the old one.',
+  access: 'user',
+  request: body({ password: text }),
+  reply: recoveryReply,
+  errors: PASSWORD_ERRORS,
+});
+
+export const setNickname = defineRoute({
+  method: 'POST',
+  path: '/v1/account/nicknames/{game}',
+  summary: "Sets the caller's nickname in one game.",
+  access: 'user',
+  request: body({ nickname: text }),
+  reply: v.object({ nickname: v.string() }),
+  errors: ['bad-nickname', 'no-such-game', 'banned', 'not-invited', 'too-many-tries'],
+});
+
+export const exportAccount = defineRoute({
+  method: 'GET',
+  path: '/v1/account/export',
+  summary: 'What each service keeps about the caller.',
+  access: 'user',
+  request: nothing,
+  reply: v.record(v.string(), v.unknown()),
+  errors: ['too-many-tries'],
+});
+
+export const deleteAccount = defineRoute({
+  method: 'POST',
+  path: '/v1/account/delete',
+  summary: "Deletes the caller's account and data. An account with a password must give it.",
+  access: 'user',
+  request: body({ password: v.optional(text) }),
+  reply: nothing,
+  errors: ['wrong-password', 'too-many-tries'],
 });

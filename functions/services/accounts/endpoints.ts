@@ -1,20 +1,107 @@
-import { createGuest } from '../../../engine/contracts/api/accounts.ts';
+import * as routes from '../../../engine/contracts/api/accounts.ts';
+import type { User } from '../../store/users.ts';
 import { ApiError } from '../http/api-error.ts';
-import { serve, type Endpoint } from '../http/endpoint.ts';
-import type { Platform } from '../platform.ts';
+import { serve, type Caller, type Endpoint } from '../http/endpoint.ts';
+import { removeUser } from '../lobby/room-control.ts';
+import { buildOf, type Platform } from '../platform.ts';
+import { checkMayPlay } from '../rights/access.ts';
+import { rightsEndpoints } from '../rights/endpoints.ts';
+import { Credentials } from './credentials.ts';
+import { deleteUser, finishOverdueDeletion } from './deletion.ts';
+import { nicknameOf } from './names.ts';
+import { accountOf, exportOf } from './personal-data.ts';
+import { addLogin } from './sign-up.ts';
+import { takeTry } from './tries.ts';
 
-export function accountEndpoints({ store, clock, limits }: Platform): Endpoint[] {
+export function accountEndpoints(platform: Platform): Endpoint[] {
   return [
-    serve(createGuest, async (_, { address }) => {
-      if (
-        await store.counters.take(`guests#address#${address}`, limits.guestsPerAddress, clock.now())
-      )
-        return store.users.createGuest(clock.now());
-      throw new ApiError(
-        429,
-        'too-many-guests',
-        'Too many new players have come from your network today. Try again after midnight UTC.',
-      );
+    ...sessionEndpoints(platform),
+    ...loginEndpoints(platform),
+    ...dataEndpoints(platform),
+    ...rightsEndpoints(platform),
+  ];
+}
+
+function sessionEndpoints(platform: Platform): Endpoint[] {
+  const { store, clock, limits } = platform;
+  return [
+    serve(routes.createGuest, async (_, { address }) => {
+      const name = `guests#address#${address}` as const;
+      if (!(await store.counters.take(name, limits.guestsPerAddress, clock.now()))) {
+        const message =
+          'Too many new players have come from your network today. Try again after midnight UTC.';
+        throw new ApiError(429, 'too-many-guests', message);
+      }
+      const creating = store.users.createGuest(clock.now());
+      const [guest] = await Promise.all([creating, finishOverdueDeletion(platform)]);
+      return guest;
+    }),
+    serve(routes.signIn, ({ login, password }, { address }) =>
+      new Credentials(platform, address).signIn(login, password),
+    ),
+    serve(routes.signInByLink, ({ key }, { address }) =>
+      new Credentials(platform, address).signInByLink(key),
+    ),
+    serve(routes.signOut, async (_, { token }) => {
+      await store.sessions.close(token);
+      return {};
+    }),
+    serve(routes.signOutEverywhere, async (_, { userId }) => {
+      // Seats go first, while a caller who is cut short can still ask again, and then any taken since.
+      await removeUser(platform, userId, 'removed');
+      await store.users.endSessions(userId, clock.now());
+      await removeUser(platform, userId, 'removed');
+      return {};
     }),
   ];
+}
+
+function loginEndpoints(platform: Platform): Endpoint[] {
+  const credentialsOf = ({ address }: Caller): Credentials => new Credentials(platform, address);
+  return [
+    serve(routes.signUp, async (request, caller) =>
+      addLogin(platform, await userOf(platform, caller), { ...request, address: caller.address }),
+    ),
+    serve(routes.recoverAccount, ({ login, recoveryCode, newPassword }, caller) =>
+      credentialsOf(caller).recover(login, recoveryCode, newPassword),
+    ),
+    serve(routes.changePassword, async ({ password, newPassword }, caller) =>
+      credentialsOf(caller).changePassword(await userOf(platform, caller), password, newPassword),
+    ),
+    serve(routes.replaceRecoveryCode, async ({ password }, caller) =>
+      credentialsOf(caller).replaceRecoveryCode(await userOf(platform, caller), password),
+    ),
+  ];
+}
+
+function dataEndpoints(platform: Platform): Endpoint[] {
+  const { store } = platform;
+  return [
+    serve(routes.getAccount, async (_, caller) => accountOf(store, await userOf(platform, caller))),
+    serve(routes.setNickname, async (request, caller) => {
+      const game = buildOf(platform, request.game).rules.id;
+      const nickname = nicknameOf(request.nickname);
+      await checkMayPlay(platform, caller, game);
+      await takeTry(platform, [`nicknames#${caller.userId}`, 30, 'hour']);
+      await store.users.setNickname(caller.userId, game, nickname);
+      return { nickname };
+    }),
+    serve(routes.exportAccount, async (_, caller) => {
+      await takeTry(platform, [`exports#${caller.userId}`, 5, 'hour']);
+      return exportOf(platform, await userOf(platform, caller));
+    }),
+    serve(routes.deleteAccount, async ({ password = '' }, caller) => {
+      const user = await userOf(platform, caller);
+      if (user.login !== undefined)
+        await new Credentials(platform, caller.address).confirm(user, password);
+      await deleteUser(platform, user.userId);
+      return {};
+    }),
+  ];
+}
+
+async function userOf({ store }: Platform, { userId }: Caller): Promise<User> {
+  const user = await store.users.liveUser(userId);
+  if (user === undefined) throw new ApiError(401, 'signed-out', 'This account was deleted.');
+  return user;
 }

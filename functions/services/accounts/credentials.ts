@@ -1,0 +1,114 @@
+import type { Secrets, User } from '../../store/users.ts';
+import { ApiError } from '../http/api-error.ts';
+import { removeUser } from '../lobby/room-control.ts';
+import type { Platform } from '../platform.ts';
+import { userOfLogin } from './find-user.ts';
+import { foldLogin } from './names.ts';
+import { hashPassword, hasOldCost, isPassword } from './passwords.ts';
+import { newRecoveryCode, recoveryHashOf } from './recovery-codes.ts';
+import { takeGuess } from './tries.ts';
+
+type Member = User & Secrets & { login: string };
+
+interface SignedIn {
+  readonly token: string;
+  readonly userId: string;
+}
+
+/** All that takes a password, a recovery code or a link's key, for a caller at one address. */
+export class Credentials {
+  readonly #platform: Platform;
+  readonly #address: string;
+
+  constructor(platform: Platform, address: string) {
+    this.#platform = platform;
+    this.#address = address;
+  }
+
+  async signIn(login: string, password: string): Promise<SignedIn> {
+    const member = await this.#guessAt('sign-in', login);
+    if (!(await isPassword(password, member?.passwordHash)) || !member)
+      throw new ApiError(403, 'wrong-password', 'The login or the password is wrong.');
+    if (hasOldCost(member.passwordHash)) {
+      const next = { passwordHash: await hashPassword(password) };
+      await this.#platform.store.users.replaceSecrets(member, next, { endsSessions: false });
+    }
+    // Of the generation that was read with the password, so a change since then ends it too.
+    return this.#open(member);
+  }
+
+  async signInByLink(key: string): Promise<SignedIn> {
+    const { store, clock } = this.#platform;
+    const link = await store.sessions.redeemLink(key, clock.now());
+    const user = link && (await store.users.liveUser(link.userId));
+    if (user && user.generation === link?.generation) return this.#open(user);
+    throw new ApiError(410, 'link-expired', 'This link was used already, or has expired.');
+  }
+
+  async recover(
+    login: string,
+    code: string,
+    newPassword: string,
+  ): Promise<SignedIn & { recoveryCode: string }> {
+    const member = await this.#guessAt('recovery', login);
+    const refusal = new ApiError(403, 'wrong-code', 'The login or the recovery code is wrong.');
+    if (recoveryHashOf(code) !== member?.recoveryHash) throw refusal;
+    const recoveryCode = newRecoveryCode();
+    const passwordHash = await hashPassword(newPassword);
+    const next = { passwordHash, recoveryHash: recoveryHashOf(recoveryCode) };
+    return { ...(await this.#startAfresh(member, next, refusal)), recoveryCode };
+  }
+
+  async changePassword(user: User, password: string, newPassword: string): Promise<SignedIn> {
+    const member = await this.confirm(user, password);
+    const passwordHash = await hashPassword(newPassword);
+    return this.#startAfresh(member, { passwordHash }, wrongPassword());
+  }
+
+  async replaceRecoveryCode(user: User, password: string): Promise<{ recoveryCode: string }> {
+    const member = await this.confirm(user, password);
+    const recoveryCode = newRecoveryCode();
+    const next = { recoveryHash: recoveryHashOf(recoveryCode) };
+    if (await this.#platform.store.users.replaceSecrets(member, next, { endsSessions: false }))
+      return { recoveryCode };
+    throw wrongPassword();
+  }
+
+  /** Asks a signed-in user for their password again, since a phone can be left unlocked. */
+  async confirm(user: User, password: string): Promise<Member> {
+    if (!isMember(user))
+      throw new ApiError(409, 'no-login', 'This account has no password. Add a login first.');
+    await takeGuess(this.#platform, 'confirmation', user.login, this.#address);
+    if (await isPassword(password, user.passwordHash)) return user;
+    throw wrongPassword();
+  }
+
+  async #guessAt(secret: 'sign-in' | 'recovery', typed: string): Promise<Member | undefined> {
+    const login = foldLogin(typed);
+    await takeGuess(this.#platform, secret, login, this.#address);
+    const user = await userOfLogin(this.#platform.store, login);
+    return user && isMember(user) ? user : undefined;
+  }
+
+  /** Whoever knew the old secrets loses their sessions and their seats. */
+  async #startAfresh(member: Member, next: Partial<Secrets>, refusal: ApiError): Promise<SignedIn> {
+    const { users } = this.#platform.store;
+    const changed = await users.replaceSecrets(member, next, { endsSessions: true });
+    if (changed === undefined) throw refusal;
+    await removeUser(this.#platform, member.userId, 'removed');
+    return this.#open(changed);
+  }
+
+  async #open(user: User): Promise<SignedIn> {
+    const { store, clock } = this.#platform;
+    return { token: await store.sessions.open(user, clock.now()), userId: user.userId };
+  }
+}
+
+function isMember(user: User): user is Member {
+  return ![user.login, user.passwordHash, user.recoveryHash].includes(undefined);
+}
+
+function wrongPassword(): ApiError {
+  return new ApiError(403, 'wrong-password', 'The password is wrong.');
+}

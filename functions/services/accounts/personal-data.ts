@@ -1,0 +1,37 @@
+import type { Account } from '../../../engine/contracts/api/accounts.ts';
+import type { Store } from '../../store/store.ts';
+import { nameOf, type User } from '../../store/users.ts';
+import { lobbyData } from '../lobby/personal-data.ts';
+import type { PersonalData, Platform } from '../platform.ts';
+import { rightsData } from '../rights/personal-data.ts';
+import { scoreData } from '../scores/personal-data.ts';
+import { socialData } from '../social/personal-data.ts';
+
+/** Whatever is kept about a user beside the account itself. */
+export const PERSONAL_DATA: readonly PersonalData[] = [
+  lobbyData,
+  scoreData,
+  socialData,
+  rightsData,
+];
+
+export async function accountOf(store: Store, user: User): Promise<Account> {
+  const { userId, login, subject, isOperator, createdAtMs } = user;
+  const actors = (await store.users.actors(userId)).map(({ game, nickname }) => ({
+    game,
+    nickname,
+  }));
+  const ownKind = login === undefined ? 'guest' : 'login';
+  const kind = subject === undefined ? ownKind : 'issuer';
+  return { userId, name: nameOf(user), kind, login, isOperator, createdAtMs, actors };
+}
+
+export async function exportOf(platform: Platform, user: User): Promise<Record<string, unknown>> {
+  const account = { ...(await accountOf(platform.store, user)), subject: user.subject };
+  const parts = await Promise.all(
+    PERSONAL_DATA.map(
+      async (data) => [data.name, await data.export(platform, user.userId)] as const,
+    ),
+  );
+  return { account, ...Object.fromEntries(parts) };
+}
