@@ -42,7 +42,9 @@ export class Deployment {
       factsByKey(dynamoDb.tables, identityOf),
       factsByKey(readTables(stack), identityOf),
     );
-    const updates = [lambda, apis, site, eventBridge].map((service) => service.prepareUpdate(stack));
+    const updates = [lambda, apis, site, eventBridge].map((service) =>
+      service.prepareUpdate(stack),
+    );
     const alarms = readAlarms(stack);
     const widgets = readWidgets(stack);
     for (const apply of updates) apply();

@@ -25,7 +25,14 @@ export function createHandle(
     const functions = perFunction((each) => each.usage());
     const logBytes = Object.values(functions).reduce((sum, each) => sum + each.logBytes, 0);
     const elapsedMs = clock.monotonicMs() - startMs;
-    return { elapsedMs, ...apis.usage(), ...dynamoDb.used, ...eventBridge.used, logBytes, functions };
+    return {
+      elapsedMs,
+      ...apis.usage(),
+      ...dynamoDb.used,
+      ...eventBridge.used,
+      logBytes,
+      functions,
+    };
   }
 
   return {

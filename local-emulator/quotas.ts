@@ -37,7 +37,12 @@ export const QUOTAS = {
     eventAgeSeconds: 6 * 3600,
   },
   dynamoDb: { requestBytes: 16 * MB, writeUnitBytes: KB, readUnitBytes: 4 * KB },
-  eventBridge: { entriesPerCall: 10, callBytes: 256 * KB, billingStepBytes: 64 * KB, timeBytes: 14 },
+  eventBridge: {
+    entriesPerCall: 10,
+    callBytes: 256 * KB,
+    billingStepBytes: 64 * KB,
+    timeBytes: 14,
+  },
   logs: { eventOverheadBytes: 26 },
   embeddedMetrics: {
     documentBytes: MB,

@@ -95,5 +95,12 @@ async function startServices(
   teardown.add(() => lambda.stop());
   const apis = new ApiGatewayService(cloud, stack, lambda, settings.rttMs);
   const eventBridge = new EventBridgeService(cloud, stack);
-  return { principals, dynamoDb, eventBridge, lambda, apis, site: new Site(stack, cloud.addresses) };
+  return {
+    principals,
+    dynamoDb,
+    eventBridge,
+    lambda,
+    apis,
+    site: new Site(stack, cloud.addresses),
+  };
 }

@@ -15,7 +15,11 @@ export async function writeEffects(
 }
 
 /** Joins come first, since a result's line in the history names the seat. */
-async function writeItems(cloud: Cloud, room: StoredRoom, effects: readonly Effect[]): Promise<void> {
+async function writeItems(
+  cloud: Cloud,
+  room: StoredRoom,
+  effects: readonly Effect[],
+): Promise<void> {
   const joins = effects.flatMap(({ kind, value }) => (kind === 'joined' ? [value] : []));
   await Promise.all(joins.map((join) => writeJoin(cloud, room, join)));
   await Promise.all(effects.map((effect) => write(cloud, room, effect)));

@@ -92,7 +92,10 @@ export class EventBridgeService {
     const missing = (['Source', 'DetailType', 'Detail'] as const).find((name) => !entry[name]);
     if (missing) return { ErrorCode: 'InvalidArgument', ErrorMessage: `${missing} is required.` };
     if (entry.Source.startsWith('aws.'))
-      return { ErrorCode: 'NotAuthorizedForSourceException', ErrorMessage: "That is AWS's source." };
+      return {
+        ErrorCode: 'NotAuthorizedForSourceException',
+        ErrorMessage: "That is AWS's source.",
+      };
     const detail = parseJson(entry.Detail);
     if (!isRecord(detail))
       return { ErrorCode: 'MalformedDetail', ErrorMessage: 'Detail must be a JSON object.' };

@@ -30,7 +30,8 @@ export function awsRequests(
     const api = splitApiPath(target);
     const connectionsApi = api && apis.connectionsApis.get(api.apiId);
     if (api && connectionsApi) return connectionsApi.handle(request, response, api.rest, caller);
-    const message = "The emulator models only DynamoDB, Lambda's Invoke, PutEvents and @connections.";
+    const message =
+      "The emulator models only DynamoDB, Lambda's Invoke, PutEvents and @connections.";
     return sendServiceError(response, 404, 'UnknownOperationException', { message });
   };
 }

@@ -6,7 +6,8 @@ import type { RequestHandler } from '../http/listener.ts';
 import { decodePath, send, sendJson, splitTarget } from '../http/messages.ts';
 import type { Emulator } from '../types.ts';
 
-const ROUTES = 'GET /stats, /usage, /metrics, /alarms, /events, /dashboard; POST /kill/NAME, /cut-sockets';
+const ROUTES =
+  'GET /stats, /usage, /metrics, /alarms, /events, /dashboard; POST /kill/NAME, /cut-sockets';
 
 export function controlRequests(
   emulator: Emulator,

@@ -10,6 +10,7 @@ import {
   roomsByMaster,
   untilPlaying,
 } from '../support/simulated.ts';
+import { storedResults } from '../support/stored-results.ts';
 
 const worldWith = (setup: Partial<WorldSetup> = {}, hooks: LedgerHooks = {}) =>
   new World({ builds: [ledgerBuild(hooks, { frameRate: 20 })], ...setup });
@@ -124,7 +125,7 @@ describe('a game that throws', () => {
         { name: 'playing' },
       ]);
       expect(world.errors).toEqual([expect.stringContaining('Oops')]);
-      expect(world.table.scan('actor#')).toMatchObject([{ roomId: 'room1', score: 1000 + sent }]);
+      expect(storedResults(world.table)).toMatchObject([{ roomId: 'room1', score: 1000 + sent }]);
       expect(world.starts).toHaveLength(1);
     },
   );
@@ -150,7 +151,7 @@ describe('the end of a term', () => {
     await world.clock.advance(3000);
     expect(page.match.status).toMatchObject({ name: 'ended', code: 'left' });
     expect(await world.store.rooms.get('room0')).toMatchObject({ closedAtMs: expect.any(Number) });
-    expect(world.table.scan('actor#')).toMatchObject([{ score: 1000 }]);
+    expect(storedResults(world.table)).toMatchObject([{ score: 1000 }]);
     expect(world.masters.size).toBe(0);
   });
 

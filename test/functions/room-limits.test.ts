@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { DAY_MS } from '../../functions/store/item.ts';
 import type { Page, World } from '../simulation/world.ts';
 import { isPlaying, openRoom, playFor, untilPlaying } from '../support/simulated.ts';
+import { storedResults } from '../support/stored-results.ts';
 import { rigWith } from './rig.ts';
 
 let roomCount = 0;
@@ -90,7 +91,7 @@ it('a match is ended at its time limit, with its scores kept', async () => {
   expect(fateOf(page)).toBe('playing');
   await world.clock.advance(4000);
   expect(fateOf(page)).toBe('too-long');
-  expect(world.table.scan('actor#')).toMatchObject([{ score: 1000 + sent }]);
+  expect(storedResults(world.table)).toMatchObject([{ score: 1000 + sent }]);
 });
 
 it('a room is paused a while after its last command, and can be resumed', async () => {
@@ -137,5 +138,5 @@ it('a room may take 64 KB, and is ended beyond that with its scores kept', async
   await world.clock.advance(3000);
   expect(fateOf(page)).toBe('game-error');
   expect(world.errors).toEqual([expect.stringContaining('raise limits.stateKilobytes')]);
-  expect(world.table.scan('actor#')).toMatchObject([{ score: 65_000 }]);
+  expect(storedResults(world.table)).toMatchObject([{ score: 65_000 }]);
 });

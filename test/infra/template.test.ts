@@ -113,9 +113,14 @@ describe('the functions', () => {
         [PolicyDocument.Statement]
           .flat()
           .filter(({ Effect }) => Effect === 'Deny')
-          .map(({ Action, Condition }) => [Roles[0], { actions: [Action].flat().toSorted((a, b) => a.localeCompare(b)), Condition }]),
+          .map(({ Action, Condition }) => [
+            Roles[0],
+            { actions: [Action].flat().toSorted((a, b) => a.localeCompare(b)), Condition },
+          ]),
       );
-    const Condition = { 'ForAnyValue:StringLike': { 'dynamodb:LeadingKeys': ['actor#*', 'board#*'] } };
+    const Condition = {
+      'ForAnyValue:StringLike': { 'dynamodb:LeadingKeys': ['actor#*', 'board#*'] },
+    };
     expect(Object.fromEntries(denials)).toEqual({
       '<ApiRole>': { actions: ['dynamodb:UpdateItem'], Condition },
       '<GatewayRole>': { actions: ['dynamodb:DeleteItem', 'dynamodb:UpdateItem'], Condition },

@@ -2,6 +2,9 @@ import type { GameBuild } from '../../engine/game/build.ts';
 import { checkpointSchema } from '../../engine/room/checkpoint.ts';
 import { Replay, ReplayError } from '../../engine/room/replay.ts';
 import { decode } from '../../engine/schema/codec.ts';
+import { entryOf } from '../../functions/store/scores/entries.ts';
+import type { Item } from '../../functions/store/table.ts';
+import { storedResults } from '../support/stored-results.ts';
 import { ledgerState, type LedgerState } from './ledger.ts';
 import type { Visit } from './player.ts';
 import type { World } from './world.ts';
@@ -17,7 +20,7 @@ export async function auditRoom(
   const saved = room?.checkpoint && decode(checkpointSchema, room.checkpoint);
   const state = saved && decode(ledgerState, saved.match.state);
   const isOver = room?.outcome !== undefined;
-  const results = world.table.scan('actor#').filter((item) => item['roomId'] === roomId);
+  const results = storedResults(world.table).filter((item) => item['roomId'] === roomId);
   const due = [...(state?.departedScores ?? []), ...(isOver ? (state?.scores.values() ?? []) : [])];
   const sorted = (scores: unknown[]) =>
     scores
@@ -28,9 +31,35 @@ export async function auditRoom(
     ...visits.filter(({ page }) => page.roomId === roomId).map((visit) => auditNotes(visit, state)),
     sorted(results.map(({ score }) => score)) !== sorted(due) &&
       'An effect did not happen exactly once.',
+    auditEvents(world, roomId, saved?.match.effects.count ?? 0),
+    isOver && state && auditBoards(world, results),
     isOver && room.closedAtMs === undefined && 'A room that ended never closed.',
     isOver && state && (await auditReplay(world, build, roomId)),
   ].filter((violation) => typeof violation === 'string');
+}
+
+function auditEvents({ bus }: World, roomId: string, count: number) {
+  const events = bus.events.filter(({ id }) => id.startsWith(`${roomId}:`));
+  const ids = new Set(events.map(({ id }) => id));
+  if (new Set(events.map((event) => JSON.stringify([event.type, event.detail]))).size > ids.size)
+    return 'One event was published with two contents.';
+  const due = Array.from({ length: count }, (_, index) => `${roomId}:${index + 1}`);
+  if (due.some((id) => !ids.has(id))) return 'An event was never published.';
+  return ids.size > count && 'An event was published that never happened.';
+}
+
+/** Each player is in one room, so their best is the highest of their results there. */
+function auditBoards({ table }: World, results: readonly Item[]) {
+  const rows = new Set(table.scan('board#all#').map(({ sk }) => sk));
+  const isRanked = ({ pk }: Item) => {
+    const own = table.scan(String(pk)).filter((item) => item['pk'] === pk);
+    const merit = own.find(({ sk }) => String(sk).startsWith('best#all#'))?.['merit'];
+    const scores = results.filter((item) => item['pk'] === pk).map(({ score }) => Number(score));
+    const lines = own.filter(({ sk }) => String(sk).startsWith('history#'));
+    const isBest = entryOf(String(merit)).score === Math.max(...scores);
+    return isBest && rows.has(merit) && lines.length === scores.length;
+  };
+  return !results.every(isRanked) && 'A leaderboard or a history differs from the results.';
 }
 
 function auditNotes({ page, number, sent }: Visit, state: LedgerState | undefined) {

@@ -1,4 +1,6 @@
+import { relayParked } from '../../functions/host/event-writer.ts';
 import type { Table } from '../../functions/store/table.ts';
+import { storedResults } from '../support/stored-results.ts';
 import { auditRoom } from './audit.ts';
 import { ledgerBuild } from './ledger.ts';
 import { Observer } from './observer.ts';
@@ -63,7 +65,10 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
     killAll,
     () => world.masters.forEach(({ process }) => process.freeze(weather.upTo(5000))),
     () =>
-      weather.stallService(random.pick(['table', 'table', 'gateway', 'lambda']), 1000 + upTo(3000)),
+      weather.stallService(
+        random.pick(['table', 'table', 'gateway', 'lambda', 'bus']),
+        1000 + upTo(3000),
+      ),
     () => random.pick(players).misbehave(),
     () => random.pick(players).misbehave(),
     () => random.pick(players).misbehave(),
@@ -89,6 +94,8 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
   await clock.advance(REST_MS);
 
   if (world.masters.size > 0) violations.add('A master ran on with nobody playing.');
+  // As the next delivery of any room would.
+  await relayParked({ ...world.instantPlatform(), publisher: world.bus });
   const audits = await Promise.all(
     roomIds.map((roomId) => auditRoom(world, build, roomId, visits)),
   );
@@ -105,7 +112,7 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
       claims: rooms.reduce((sum, { epoch }) => sum + Number(epoch), 0),
       handOvers: world.totals.get('HandOvers') ?? 0,
       kills,
-      results: world.table.scan('actor#').length,
+      results: storedResults(world.table).length,
       finished: rooms.filter(({ outcome }) => outcome !== undefined).length,
     },
   };
@@ -124,7 +131,7 @@ function doomed(table: Table, doom: Doom): Table {
     delete: (key, only) => table.delete(key, only),
     async update(key, change) {
       const { strike } = doom;
-      if (!strike || !key.partition.startsWith('actor#')) return table.update(key, change);
+      if (!strike || !key.sort.startsWith('result#')) return table.update(key, change);
       doom.strike = undefined;
       strike();
       throw new Error('The master died.');

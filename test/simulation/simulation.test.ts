@@ -5,7 +5,8 @@ import { Lease } from '../../functions/host/lease.ts';
 import { Mailroom } from '../../functions/host/mailroom.ts';
 import { Tenancy } from '../../functions/host/tenancy.ts';
 import { Directory, type MasterEntry, type Running } from '../../functions/store/directory.ts';
-import { Users } from '../../functions/store/users.ts';
+import { Outbox } from '../../functions/store/outbox.ts';
+import { Results } from '../../functions/store/scores/results.ts';
 import type { Change, Key, Table } from '../../functions/store/table.ts';
 import { ViewAssembler } from '../../web-client/sdk/view-assembler.ts';
 import { ledgerState } from './ledger.ts';
@@ -164,12 +165,30 @@ describe('with one rule of the design switched off, it reports', () => {
       () => {
         let writes = 0;
         return patch(
-          Users.prototype,
-          'keepResult',
-          (keep, roomId: string, result: object, nowMs: number) =>
-            keep(roomId, { ...result, number: ++writes }, nowMs),
+          Results.prototype,
+          'keep',
+          (keep, occasion: object, score: number, nowMs: number) =>
+            keep({ ...occasion, number: ++writes }, score, nowMs),
         );
       },
+    ],
+    [
+      "a result's first write fixes its time",
+      /history differs/,
+      () =>
+        patch(
+          Results.prototype,
+          'keep',
+          async (keep, occasion: object, score: number, nowMs: number) => {
+            await keep(occasion, score, nowMs);
+            return Math.floor(nowMs);
+          },
+        ),
+    ],
+    [
+      'an event that the bus refuses is parked',
+      /never published/,
+      () => patch(Outbox.prototype, 'park', async () => {}),
     ],
     [
       'a listed room is adopted when its master has died',

@@ -77,7 +77,7 @@ it("the running match resumes with its player's session, seat and score", async 
   void page.match.leave();
   await world.clock.advance(3000);
 
-  const results = await world.store.users.results(`tally:${userId}`);
+  const results = await world.store.results.all({ game: 'tally', userId });
   expect(new Set(results.map(({ score }) => score))).toEqual(new Set([11, 50]));
   expect(world.errors).toEqual([]);
   expect(isFaithful(await api.get(`rooms/${roomId}/recording`, { token }))).toBe(true);

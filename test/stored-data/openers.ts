@@ -1,4 +1,5 @@
 import type { CounterName } from '../../functions/store/counters.ts';
+import { playerOf } from '../../functions/store/scores/entries.ts';
 import type { Store } from '../../functions/store/store.ts';
 import type { Fixture } from './fixture.ts';
 
@@ -18,7 +19,7 @@ export const OPENERS: [RegExp, (opening: Opening) => unknown][] = [
     /^session#/,
     ({ store, secrets, savedAtMs }) => store.users.userOfSession(secrets['token'] ?? '', savedAtMs),
   ],
-  [/^actor#(.+) result#/, ({ store, id }) => store.users.results(id)],
+  [/^actor#(.+) result#/, ({ store, id }) => store.results.all(playerOf('tally', id))],
   [/^room#(.+) room$/, ({ store, id }) => store.rooms.get(id)],
   [/^mail#(.+) seat#/, ({ store, id }) => store.mailboxes.readAll(id)],
   [/^quick#/, ({ store }) => store.quickRooms.current({ game: 'tally', map: '', options: {} })],

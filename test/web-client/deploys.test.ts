@@ -5,6 +5,7 @@ import { Reloader } from '../../web-client/sdk/index.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';
 import { World } from '../simulation/world.ts';
 import { openRoom, playFor, scoreOf, untilPlaying } from '../support/simulated.ts';
+import { storedResults } from '../support/stored-results.ts';
 import { VirtualClock } from '../support/virtual-clock.ts';
 
 /** The first version's dice are below it. */
@@ -81,7 +82,7 @@ describe.each([300, 6000])('a deploy, %i ms into a match,', (playMs) => {
       code: 'game-changed',
       message: expect.stringContaining('updated'),
     });
-    expect(world.table.scan('actor#')).toMatchObject([{ score }]);
+    expect(storedResults(world.table)).toMatchObject([{ score }]);
     expect([world.masters.size, world.errors]).toEqual([0, []]);
   });
 });

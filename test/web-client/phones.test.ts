@@ -3,6 +3,7 @@ import { wayForward } from '../../web-client/sdk/index.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';
 import { World, type Page, type WorldSetup } from '../simulation/world.ts';
 import { openRoom, playFor, scoreOf, untilPlaying } from '../support/simulated.ts';
+import { storedResults } from '../support/stored-results.ts';
 
 const MINUTE_MS = 60_000;
 const worldWith = (setup: Partial<WorldSetup> = {}) =>
@@ -159,7 +160,7 @@ describe('an absent player', () => {
     await lock(world, page, minutes * MINUTE_MS);
     await world.clock.advance(3000);
     expect(page.match.status).toMatchObject(status);
-    expect(world.table.scan('actor#').filter((item) => 'score' in item)).toMatchObject(results);
+    expect(storedResults(world.table)).toMatchObject(results);
   });
 
   it('is told that an idle match is paused, and can play on', async () => {

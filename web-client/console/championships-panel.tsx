@@ -58,7 +58,12 @@ export default function ChampionshipsPanel({ games }: Props): JSX.Element {
         >
           <Field label="Title" name="title" />
           <Field label="Options, as name=value&name=value (optional)" name="settings" isOptional />
-          <Field label="Start, in your time (now, if empty)" name="start" type="datetime-local" isOptional />
+          <Field
+            label="Start, in your time (now, if empty)"
+            name="start"
+            type="datetime-local"
+            isOptional
+          />
           <Field label="End, in your time" name="end" type="datetime-local" />
         </Form>
       </section>

@@ -39,7 +39,10 @@ export function championshipEndpoints(platform: Platform): Endpoint[] {
   const { store, clock } = platform;
   return [
     serve(listChampionships, async ({ game, ...page }) => {
-      const { items, next } = await store.championships.list(buildOf(platform, game).rules.id, page);
+      const { items, next } = await store.championships.list(
+        buildOf(platform, game).rules.id,
+        page,
+      );
       return { items: items.map((each) => describe(platform, each)), next };
     }),
     serve(getChampionshipStandings, async (request, { userId }) =>
@@ -69,7 +72,11 @@ async function create(platform: Platform, plan: Plan): Promise<StoredChampionshi
   // Never in the past, or an old result would count only if its effect happened to be repeated.
   const startsAtMs = Math.max(plan.startsAtMs, Math.floor(clock.now()));
   if (endsAtMs <= startsAtMs)
-    throw new ApiError(400, 'bad-window', 'Give an end that is in the future, and after the start.');
+    throw new ApiError(
+      400,
+      'bad-window',
+      'Give an end that is in the future, and after the start.',
+    );
   const pending = await store.championships.endingAfter(game, clock.now());
   if (pending.length >= MAX_PENDING_CHAMPIONSHIPS) {
     const message = `A game can have ${MAX_PENDING_CHAMPIONSHIPS} championships that have not ended. Cancel one, or wait.`;
@@ -98,7 +105,10 @@ function describe(platform: Platform, championship: StoredChampionship): Champio
   return { ...championship, settings, phase: phaseOf(championship, platform.clock.now()) };
 }
 
-function phaseOf({ startsAtMs, endsAtMs }: StoredChampionship, nowMs: number): Championship['phase'] {
+function phaseOf(
+  { startsAtMs, endsAtMs }: StoredChampionship,
+  nowMs: number,
+): Championship['phase'] {
   if (nowMs < startsAtMs) return 'upcoming';
   if (nowMs < endsAtMs) return 'open';
   return nowMs < endsAtMs + CLOSING_MS ? 'closing' : 'final';

@@ -27,7 +27,9 @@ export function scoreEndpoints(platform: Platform): Endpoint[] {
     serve(listMyLeaderboards, async ({ game }, { userId }) => {
       const build = buildOf(platform, game);
       const bests = await store.boards.allTimeBests({ game, userId });
-      const own = bests.filter((best) => isPlayable(build, best)).map((best) => textOf(build, best));
+      const own = bests
+        .filter((best) => isPlayable(build, best))
+        .map((best) => textOf(build, best));
       return { settings: [...new Set(['', ...own.toSorted()])] };
     }),
     serve(getMatchHistory, async ({ game, ...page }, { userId }) => {

@@ -2,7 +2,7 @@ import { entryOf, type Player } from '../../store/scores/entries.ts';
 import { erasePlayer } from '../../store/scores/erase-player.ts';
 import type { Played } from '../../store/scores/results.ts';
 import type { Store } from '../../store/store.ts';
-import type { PersonalData } from '../platform.ts';
+import type { PersonalData, Platform } from '../platform.ts';
 
 /** Of each game. It keeps an export within Lambda's 6 MB reply. */
 const EXPORTED_RESULTS = 2000;
@@ -10,14 +10,27 @@ const EXPORTED_RESULTS = 2000;
 export const scoreData: PersonalData = {
   name: 'scores',
 
-  export: ({ store, builds }, userId) =>
-    Promise.all(builds.map(({ rules }) => exportOf(store, { game: rules.id, userId }))),
+  async export(platform, userId) {
+    const players = await playersOf(platform, userId);
+    return Promise.all(players.map((player) => exportOf(platform.store, player)));
+  },
 
-  async erase({ store, builds, clock }, userId) {
+  async erase(platform, userId) {
+    const { store, clock } = platform;
     await store.results.markErased(userId, clock.now());
-    for (const { rules } of builds) await erasePlayer(store, { game: rules.id, userId });
+    for (const player of await playersOf(platform, userId)) await erasePlayer(store, player);
   },
 };
+
+/** Also in games that are no longer deployed. */
+async function playersOf({ store, builds }: Platform, userId: string): Promise<Player[]> {
+  const actors = await store.users.actors(userId);
+  const games = new Set([
+    ...builds.map(({ rules }) => rules.id),
+    ...actors.map(({ game }) => game),
+  ]);
+  return [...games].map((game) => ({ game, userId }));
+}
 
 async function exportOf(
   store: Store,

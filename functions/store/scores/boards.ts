@@ -96,6 +96,13 @@ export class Boards {
     await this.#table.delete(rowKey(board, merit));
   }
 
+  /** A best that has risen meanwhile stays, so that its new row can still be found. */
+  async withdraw(player: Player, { board, merit }: Best): Promise<void> {
+    await this.removeRow(board, merit);
+    const key = { partition: partitionOf(player), sort: `best#${board}` };
+    await this.#table.delete(key, when.equal('merit', merit));
+  }
+
   allTimeBests(player: Player): Promise<Best[]> {
     return this.#bests(player, { prefix: `best#${ALL_TIME}`, limit: MAX_BOARDS_PER_PLAYER });
   }

@@ -5,9 +5,9 @@ import type { Player } from './entries.ts';
 export async function erasePlayer(store: Store, player: Player): Promise<void> {
   for await (const bests of store.boards.everyBest(player)) {
     await Promise.all(
-      bests.map(async ({ board, merit }) => {
-        await store.boards.removeRow(board, merit);
-        await store.championships.forget(board, player.userId);
+      bests.map(async (best) => {
+        await store.championships.forget(best.board, player.userId);
+        await store.boards.withdraw(player, best);
       }),
     );
   }

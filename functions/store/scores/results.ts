@@ -117,10 +117,14 @@ export class Results {
     return item && readErasure(item).atMs;
   }
 
-  /** Empties the player's partition. Take them off the boards first: it names their rows. */
+  /** Leaves the player's bests, which must each go after the row that they name. */
   async erase(player: Player): Promise<void> {
-    for (let isLeft = true; isLeft; ) {
-      const items = await this.#table.page(partitionOf(player), { limit: ERASE_BATCH });
+    await Promise.all(['result#', 'history#', 'seat#'].map((kind) => this.#eraseAll(player, kind)));
+  }
+
+  async #eraseAll(player: Player, prefix: string): Promise<void> {
+    for (let isLeft = true; isLeft;) {
+      const items = await this.#table.page(partitionOf(player), { prefix, limit: ERASE_BATCH });
       const keys = items.map((item) => keyOf(player, String(item[TABLE.sortKey])));
       await Promise.all(keys.map((key) => this.#table.delete(key)));
       isLeft = items.length === ERASE_BATCH;

@@ -21,7 +21,11 @@ export function Championships({ game }: { game: string }): JSX.Element {
         row={(championship) => (
           <>
             <ChampionshipSummary championship={championship} />
-            <button class="button small quiet" type="button" onClick={() => setChosen(championship)}>
+            <button
+              class="button small quiet"
+              type="button"
+              onClick={() => setChosen(championship)}
+            >
               Standings
             </button>
             {championship.phase === 'open' && (

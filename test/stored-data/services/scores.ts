@@ -1,0 +1,43 @@
+import { writeJoin, writeResult } from '../../../functions/host/score-writer.ts';
+import { finalStandings } from '../../../functions/services/scores/final-standings.ts';
+import { championshipBoard } from '../../../functions/store/scores/championships.ts';
+import { playerOf } from '../../../functions/store/scores/entries.ts';
+import type { Store } from '../../../functions/store/store.ts';
+import type { World } from '../../simulation/world.ts';
+
+const SETTINGS = { game: 'tally', map: '', options: {} };
+
+export async function write(world: World): Promise<void> {
+  const platform = world.instantPlatform();
+  const { store } = world;
+  const nowMs = Math.floor(world.clock.now());
+  const plan = { ...SETTINGS, title: 'Cup', startsAtMs: nowMs, endsAtMs: nowMs + 1000 };
+  const cup = await store.championships.create(plan);
+  const { userId } = await store.users.createGuest(nowMs);
+  const { actorId } = await store.users.actor(userId, 'tally');
+  const room = { ...SETTINGS, id: 'scored' };
+  await writeJoin(platform, room, { number: 1, actorId, seat: 0 });
+  await writeResult(platform, room, { number: 2, actorId, score: 7 });
+  await finalStandings(store, championshipBoard(cup), userId);
+  await store.results.markErased('departed', nowMs);
+  await store.outbox.park({ id: 'scored:1', type: 'joined', detail: '{}' }, nowMs);
+}
+
+const player = (actorId: string) => playerOf('tally', actorId);
+
+export const OPENERS: [RegExp, (opening: { store: Store; id: string }) => unknown][] = [
+  [/^actor#(.+) history#/, ({ store, id }) => store.results.history(player(id), { limit: 100 })],
+  [/^actor#(.+) best#/, ({ store, id }) => store.boards.everyBest(player(id)).next()],
+  [
+    /^actor#(.+ seat#.+)$/,
+    async ({ store, id }) => {
+      const [actorId = '', roomId = ''] = id.split(' seat#');
+      return (await store.results.seatIn(player(actorId), roomId)) !== undefined;
+    },
+  ],
+  [/^board#(.+) /, ({ store, id }) => store.boards.rows({ name: id }, { limit: 100 })],
+  [/^championships#(.+) /, ({ store, id }) => store.championships.list(id, { limit: 100 })],
+  [/^final#(.+) final$/, ({ store, id }) => store.championships.finalPlaces(id)],
+  [/^erased#(.+) scores$/, ({ store, id }) => store.results.erasedAtMs(id)],
+  [/^outbox /, ({ store }) => store.outbox.some(100)],
+];
