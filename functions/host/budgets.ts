@@ -1,4 +1,5 @@
 import type { CounterName } from '../store/counters.ts';
+import type { StoredRoom } from '../store/rooms.ts';
 import type { Cloud } from './cloud.ts';
 
 /** Whose budgets a player's time counts against. */
@@ -25,15 +26,24 @@ export async function spentBudget(
   return spent && `${spent[2]} ${spent[1]} minutes. The count starts again at midnight UTC.`;
 }
 
-/** Counts a room's running time against the budgets of everyone who was in it. */
+/** A player is seen about once a second. A longer gap than this is an absence. */
+const ABSENCE_MS = 2500;
+
+/** Counts a room's running time against the budgets of everyone in it, and for the usage history. */
 export class RoomMeter {
   readonly #cloud: Cloud;
+  readonly #game: string;
   readonly #names = new Set<CounterName>();
+  readonly #seenAtMs = new Map<string, number>();
   #sinceMs: number;
+  #playerMs = 0;
+  #roomsStarted: number;
 
-  constructor(cloud: Cloud) {
+  constructor(cloud: Cloud, { game, checkpoint }: Pick<StoredRoom, 'game' | 'checkpoint'>) {
     this.#cloud = cloud;
+    this.#game = game;
     this.#sinceMs = cloud.clock.now();
+    this.#roomsStarted = checkpoint === undefined ? 1 : 0;
   }
 
   /** A crash loses this much of the count at most. */
@@ -43,6 +53,10 @@ export class RoomMeter {
 
   saw({ userId, address }: Payer): void {
     this.#names.add(`seconds#user#${userId}`).add(`seconds#address#${address}`);
+    const nowMs = this.#cloud.clock.now();
+    const gapMs = nowMs - (this.#seenAtMs.get(userId) ?? nowMs);
+    if (gapMs <= ABSENCE_MS) this.#playerMs += gapMs;
+    this.#seenAtMs.set(userId, nowMs);
   }
 
   /** Never retried: the count may fall short, but no player is charged twice. */
@@ -51,8 +65,25 @@ export class RoomMeter {
     const nowMs = clock.now();
     const seconds = Math.ceil((nowMs - this.#sinceMs) / 1000);
     const names: CounterName[] = ['seconds#all', ...this.#names];
+    const usage = {
+      game: this.#game,
+      roomsStarted: this.#roomsStarted,
+      roomSeconds: seconds,
+      playerSeconds: Math.round(this.#playerMs / 1000),
+    };
+    this.#startAgain(nowMs);
+    await Promise.all([
+      ...names.map((name) => store.counters.add(name, seconds, nowMs)),
+      store.usage.add(usage, nowMs),
+    ]);
+  }
+
+  #startAgain(nowMs: number): void {
     this.#names.clear();
     this.#sinceMs = nowMs;
-    await Promise.all(names.map((name) => store.counters.add(name, seconds, nowMs)));
+    this.#playerMs = 0;
+    this.#roomsStarted = 0;
+    for (const [userId, seenAtMs] of this.#seenAtMs)
+      if (nowMs - seenAtMs > ABSENCE_MS) this.#seenAtMs.delete(userId);
   }
 }

@@ -1,6 +1,52 @@
 import type { JSX } from 'preact';
-import { Page } from '../app/parts/page.tsx';
+import { useState } from 'preact/hooks';
+import { getPlatform } from '../../engine/contracts/api/platform.ts';
+import { Page, Problem, Tabs } from '../app/parts/page.tsx';
+import { useApi } from '../app/parts/use-api.ts';
+import type { ScreenProps } from '../app/screens.ts';
+import { AuditPanel } from './audit-panel.tsx';
+import ChampionshipsPanel from './championships-panel.tsx';
+import './console.css';
+import { MastersPanel, PlayersPanel, RoomsPanel } from './live-panels.tsx';
+import OperatorGate from './operator-gate.tsx';
+import RightsPanel from './rights-panel.tsx';
+import { UsagePanel } from './usage-panel.tsx';
 
-export default function ConsoleScreen(): JSX.Element {
-  return <Page title="Console">{null}</Page>;
+const TABS = [
+  ['rooms', 'Rooms'],
+  ['players', 'Players'],
+  ['masters', 'Masters'],
+  ['usage', 'Usage'],
+  ['rights', 'Rights'],
+  ['championships', 'Championships'],
+  ['audit', 'Audit log'],
+] as const;
+
+export default function ConsoleScreen({ games, route }: ScreenProps): JSX.Element {
+  return (
+    <Page title="Console" isWide>
+      <OperatorGate route={route}>
+        <Panels games={games} />
+      </OperatorGate>
+    </Page>
+  );
+}
+
+function Panels({ games }: Pick<ScreenProps, 'games'>): JSX.Element {
+  const { value, problem } = useApi((api) => api.call(getPlatform, {}), []);
+  const [tab, setTab] = useState<(typeof TABS)[number][0]>('rooms');
+  const tabs = TABS.filter(([name]) => name !== 'championships' || value?.services.includes(name));
+  return (
+    <>
+      <Tabs labels={tabs} chosen={tab} onChoose={setTab} />
+      <Problem text={problem} />
+      {tab === 'rooms' && <RoomsPanel />}
+      {tab === 'players' && <PlayersPanel />}
+      {tab === 'masters' && <MastersPanel />}
+      {tab === 'usage' && <UsagePanel games={games} />}
+      {tab === 'rights' && <RightsPanel games={games} />}
+      {tab === 'championships' && <ChampionshipsPanel games={games} />}
+      {tab === 'audit' && <AuditPanel />}
+    </>
+  );
 }

@@ -43,10 +43,17 @@ export function onArrowKey({ signal }: Stage, listener: (direction: number) => v
   const press = (event: KeyboardEvent): void => {
     const direction = KEYS[event.code];
     if (direction === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isInForm(event.target)) return;
     event.preventDefault();
     if (!event.repeat) listener(direction);
   };
   addEventListener('keydown', press, { signal });
+}
+
+/** Keys that are pressed in a field or a dialog, such as a chat, are not meant for the game. */
+function isInForm(target: EventTarget | null): boolean {
+  const typing = 'input, textarea, select, dialog, [contenteditable]';
+  return target instanceof Element && target.closest(typing) !== null;
 }
 
 function directionOf(across: number, down: number): number | undefined {

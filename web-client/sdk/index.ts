@@ -27,4 +27,5 @@ export type { Playback, Progress } from './playback.ts';
 export type { Moment } from './predictor.ts';
 export { Reloader, type ReloadReason } from './reloader.ts';
 export { Accounts } from './services/accounts.ts';
+export { Chat, type ChatUpdate } from './services/chat.ts';
 export { watch, type WatchedGame } from './watch.ts';

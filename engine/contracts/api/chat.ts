@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { pageFields, pageOf } from './paging.ts';
+import { pageFields } from './paging.ts';
 import { defineRoute } from './route.ts';
 
 /** The topic of the news whose body is a {@link ChatLine}. */
@@ -29,7 +29,15 @@ export const chatLineReply = v.object({
   atMs: v.number(),
 });
 
+const chatPageReply = v.object({
+  items: v.array(chatLineReply),
+  next: v.optional(v.string()),
+  /** False while the caller has no socket, and so must ask again to learn of new lines. */
+  isPushed: v.boolean(),
+});
+
 export type ChatLine = v.InferOutput<typeof chatLineReply>;
+export type ChatPage = v.InferOutput<typeof chatPageReply>;
 
 export const sendChat = defineRoute({
   method: 'POST',
@@ -50,6 +58,6 @@ export const listChat = defineRoute({
   access: 'user',
   service: 'chat',
   request: v.object(pageFields),
-  reply: pageOf(chatLineReply),
+  reply: chatPageReply,
   errors: ['not-in-room'],
 });

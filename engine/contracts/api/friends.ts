@@ -14,7 +14,7 @@ const contactReply = v.object({ userId: v.string(), name: v.string(), relation }
 
 const listedContactReply = v.object({
   ...contactReply.entries,
-  /** The games in which a friend has a live seat. Never the rooms: a room's id admits to it. */
+  /** The games to which a friend is connected. Never the rooms: a room's id admits to it. */
   playing: v.array(v.string()),
 });
 

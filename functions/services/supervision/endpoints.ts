@@ -1,6 +1,39 @@
-import type { Endpoint } from '../http/endpoint.ts';
+import {
+  listAuditLog,
+  listLivePlayers,
+  listLiveRooms,
+  listMasters,
+  listUsage,
+  removeAnyPlayer,
+  stopAnyRoom,
+} from '../../../engine/contracts/api/supervision.ts';
+import { ApiError } from '../http/api-error.ts';
+import { serve, type Endpoint } from '../http/endpoint.ts';
+import { membersOf, removeActor, stopRoom } from '../lobby/room-control.ts';
 import type { Platform } from '../platform.ts';
+import { mastersNow, playersNow, roomsNow } from './live.ts';
+import { usageHistory } from './usage-history.ts';
 
-export function supervisionEndpoints(_platform: Platform): Endpoint[] {
-  return [];
+export function supervisionEndpoints(platform: Platform): Endpoint[] {
+  return [
+    serve(listLiveRooms, (page) => roomsNow(platform, page)),
+    serve(listMasters, (page) => mastersNow(platform, page)),
+    serve(listLivePlayers, (page) => playersNow(platform, page)),
+    serve(listUsage, (page) => usageHistory(platform, page)),
+    serve(listAuditLog, (page) => platform.store.auditLog.list(page)),
+    serve(stopAnyRoom, async ({ roomId }) => {
+      if ((await platform.store.rooms.get(roomId)) === undefined)
+        throw new ApiError(404, 'no-such-room', 'There is no such room. Check its id.');
+      await stopRoom(platform, roomId);
+      return {};
+    }),
+    // By user, since a seat can change hands while the operator is looking at the list.
+    serve(removeAnyPlayer, async ({ roomId, userId }) => {
+      const member = (await membersOf(platform, roomId)).find((each) => each.userId === userId);
+      if (member === undefined)
+        throw new ApiError(404, 'not-in-room', 'That user is not in this room any more.');
+      await removeActor(platform, { ...member, roomId }, 'removed');
+      return {};
+    }),
+  ];
 }

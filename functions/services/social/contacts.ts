@@ -1,0 +1,66 @@
+import type { Contact, ListedContact, Relation } from '../../../engine/contracts/api/friends.ts';
+import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
+import { ApiError } from '../http/api-error.ts';
+import { pageFrom } from '../http/page-from.ts';
+import { seatsOf } from '../lobby/room-control.ts';
+import type { Platform } from '../platform.ts';
+import { relationOf } from './relations.ts';
+import { companyOf } from './room-members.ts';
+
+/** Refuses an id that is nobody's. */
+export async function nameOf({ store }: Platform, userId: string): Promise<string> {
+  const profile = await store.users.profile(userId);
+  if (profile) return profile.name;
+  throw new ApiError(404, 'no-such-user', 'There is no such user. Ask them for their link again.');
+}
+
+export async function contactOf(
+  platform: Platform,
+  userId: string,
+  otherId: string,
+): Promise<Contact> {
+  if (otherId === userId || otherId === 'me')
+    return { userId, name: await nameOf(platform, userId), relation: 'self' };
+  const name = await nameOf(platform, otherId);
+  const relation = relationOf(await platform.store.ties.between(userId, otherId));
+  return { userId: otherId, name, relation };
+}
+
+export async function contactsOf(
+  platform: Platform,
+  userId: string,
+  { relation, ...page }: PageRequest & { relation: Relation },
+): Promise<Page<ListedContact>> {
+  const { store, clock } = platform;
+  const ties = await store.ties.of(userId, clock.now());
+  const ids = [...ties.keys()].filter((id) => relationOf(ties.get(id)) === relation);
+  const { items, next } = pageFrom(ids, (id) => id, page);
+  const contacts = items.map(async (id) => {
+    const [profile, seats] = await Promise.all([
+      store.users.profile(id),
+      relation === 'friend' ? seatsOf(platform, id) : [],
+    ]);
+    const live = seats.filter(({ isConnected }) => isConnected);
+    const playing = [...new Set(live.map(({ game }) => game))];
+    // A request can race a deletion. Its row stays, so that it can be removed.
+    return { userId: id, name: profile?.name ?? 'Deleted user', relation, playing };
+  });
+  return { items: await Promise.all(contacts), next };
+}
+
+export async function roomContactsOf(
+  platform: Platform,
+  userId: string,
+  { roomId, ...page }: PageRequest & { roomId: string },
+): Promise<Page<Contact>> {
+  const { members } = await companyOf(platform, roomId, userId);
+  const ties = await platform.store.ties.of(userId, platform.clock.now());
+  const others = members
+    .filter((member) => member.userId !== userId)
+    .map(({ userId: id, nickname }) => ({
+      userId: id,
+      name: nickname,
+      relation: relationOf(ties.get(id)),
+    }));
+  return pageFrom(others, (contact) => contact.userId, page);
+}

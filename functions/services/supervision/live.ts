@@ -1,0 +1,83 @@
+import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
+import type {
+  LiveMaster,
+  LivePlayer,
+  LiveRoom,
+} from '../../../engine/contracts/api/supervision.ts';
+import { isSpectator } from '../../../engine/contracts/limits.ts';
+import { liveMasters } from '../../store/directory.ts';
+import { isPresent } from '../../store/mailboxes.ts';
+import { sortable } from '../../store/pages.ts';
+import { pageFrom } from '../http/page-from.ts';
+import { membersOf } from '../lobby/room-control.ts';
+import { statusOf } from '../lobby/room-status.ts';
+import type { Platform } from '../platform.ts';
+
+/** A room whose master has died is listed too: it is the one that an operator looks for. */
+export async function roomsNow(platform: Platform, page: PageRequest): Promise<Page<LiveRoom>> {
+  const { store, clock } = platform;
+  const running = await store.directory.read();
+  const alive = new Set(liveMasters(running, clock.now()).map(({ masterId }) => masterId));
+  const { items, next } = pageFrom(running.listings, ({ roomId }) => roomId, page);
+  const rooms = items.map(async ({ roomId, masterId }): Promise<LiveRoom[]> => {
+    const [room, members] = await Promise.all([
+      store.rooms.get(roomId),
+      membersOf(platform, roomId),
+    ]);
+    if (room === undefined) return [];
+    const { game, map, options, seatCount } = room;
+    const { phase, frame } = statusOf(room, clock.now());
+    const playerCount = members.filter((member) => !member.isSpectator).length;
+    const listed = { roomId, game, map, options, phase, frame, playerCount, seatCount };
+    return [alive.has(masterId) ? { ...listed, masterId } : listed];
+  });
+  return { items: (await Promise.all(rooms)).flat(), next };
+}
+
+export async function mastersNow(
+  { store, clock }: Platform,
+  page: PageRequest,
+): Promise<Page<LiveMaster>> {
+  const running = await store.directory.read();
+  const masters = liveMasters(running, clock.now()).map(({ masterId, roomLimit }) => ({
+    masterId,
+    roomLimit,
+    roomCount: running.listings.filter((listing) => listing.masterId === masterId).length,
+  }));
+  return pageFrom(masters, ({ masterId }) => sortable(masterId), page);
+}
+
+/** `#` sorts before every character of an id, so players' keys keep the order of their rooms. */
+const keyOf = ({ roomId, seat }: LivePlayer): string => `${roomId}#${sortable(seat)}`;
+
+/** Reads only as many rooms as it takes to fill the page. */
+export async function playersNow(platform: Platform, page: PageRequest): Promise<Page<LivePlayer>> {
+  const [firstRoomId = ''] = (page.cursor ?? '').split('#');
+  const { listings } = await platform.store.directory.read();
+  const roomIds = listings.map(({ roomId }) => roomId).filter((roomId) => roomId >= firstRoomId);
+  const players: LivePlayer[] = [];
+  for (const roomId of roomIds.sort()) {
+    players.push(...(await playersOf(platform, roomId)));
+    if (pageFrom(players, keyOf, page).next !== undefined) break;
+  }
+  return pageFrom(players, keyOf, page);
+}
+
+async function playersOf({ store, clock }: Platform, roomId: string): Promise<LivePlayer[]> {
+  const [room, mailboxes] = await Promise.all([
+    store.rooms.get(roomId),
+    store.mailboxes.readAll(roomId),
+  ]);
+  if (room === undefined) return [];
+  return mailboxes
+    .filter(({ actorId }) => actorId !== undefined)
+    .map((mailbox) => ({
+      roomId,
+      game: room.game,
+      seat: mailbox.seat,
+      userId: mailbox.userId,
+      nickname: mailbox.nickname,
+      isSpectator: isSpectator(mailbox.seat),
+      isConnected: isPresent(mailbox, clock.now()),
+    }));
+}

@@ -1,0 +1,56 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ApiClient } from '../../sdk/index.ts';
+import './action-button.css';
+import { Problem } from './page.tsx';
+import { useAction } from './use-api.ts';
+
+const CLASSES = {
+  main: 'button small',
+  quiet: 'button small quiet',
+  danger: 'button small danger',
+};
+
+interface Props {
+  readonly label: string;
+  readonly look?: keyof typeof CLASSES;
+  /** Asked before the call is made. */
+  readonly question?: ComponentChildren;
+  readonly act: (api: ApiClient) => Promise<unknown>;
+  readonly onDone?: () => void;
+}
+
+/** A button that makes a call. Put it in a `.deeds` row, where its question gets a line. */
+export function ActionButton({ label, look = 'main', question, act, onDone }: Props): JSX.Element {
+  const [isAsking, setIsAsking] = useState(false);
+  const { isBusy, problem, run } = useAction(onDone);
+  const confirm = (): void => {
+    setIsAsking(false);
+    run(act);
+  };
+  return (
+    <>
+      <button
+        class={CLASSES[look]}
+        type="button"
+        disabled={isBusy}
+        aria-expanded={question ? isAsking : undefined}
+        onClick={() => (question ? setIsAsking(!isAsking) : run(act))}
+      >
+        {label}
+      </button>
+      {isAsking && (
+        <div class="question" role="group" aria-label={`Confirm: ${label}`}>
+          <p role="alert">{question}</p>
+          <button class={CLASSES.quiet} type="button" onClick={() => setIsAsking(false)}>
+            Cancel
+          </button>
+          <button class={CLASSES.danger} type="button" onClick={confirm}>
+            Yes, {label.toLowerCase()}
+          </button>
+        </div>
+      )}
+      <Problem text={problem} />
+    </>
+  );
+}
