@@ -35,16 +35,7 @@ const readActor = itemReader('actor', {
   roomId: v.optional(v.string()),
 });
 
-const readResult = itemReader('result', {
-  roomId: v.string(),
-  score: v.number(),
-  keptAtMs: v.number(),
-});
-
 export type User = ReturnType<typeof readUser>;
-
-/** The score with which an actor left a room. */
-export type Result = ReturnType<typeof readResult>;
 
 /** A user's profile in one game. */
 export type Actor = ReturnType<typeof readActor>;
@@ -208,21 +199,5 @@ export class Users {
       returns: 'after',
     });
     return item ? readUser(item) : this.liveUser(userId);
-  }
-
-  async results(actorId: string): Promise<Result[]> {
-    return (await this.#table.query(`actor#${actorId}`)).map(readResult);
-  }
-
-  /** Safe to repeat: the room and the effect name the item, and the first write stands. */
-  async keepResult(
-    roomId: string,
-    { number, actorId, score }: { number: number; actorId: string; score: number },
-    nowMs: number,
-  ): Promise<void> {
-    await this.#table.update(
-      { partition: `actor#${actorId}`, sort: `result#${roomId}#${number}` },
-      { set: { ...CURRENT_FORMAT, roomId, score, keptAtMs: nowMs }, only: IS_NEW },
-    );
   }
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import * as routes from '../../../engine/contracts/api/accounts.ts';
 import { hashPassword } from '../../../functions/services/accounts/passwords.ts';
+import { seatsOf } from '../../../functions/services/lobby/room-control.ts';
 import { DAY_MS } from '../../../functions/store/item.ts';
 import { accountRig, memoryStorage, outcomeOf, PASSWORD } from './rig.ts';
 
@@ -139,7 +140,8 @@ describe('a session', () => {
     await laptop.accounts.signOutEverywhere();
     await world.clock.advance(2000);
     expect(await phone.userId()).toBeUndefined();
-    expect(match.status).toMatchObject({ code: 'removed' });
+    expect(match.status.name).toBe('ended');
+    expect(await seatsOf(world.instantPlatform(), phone.id)).toEqual([]);
   });
 
   test('is got back once with each recovery code', async () => {

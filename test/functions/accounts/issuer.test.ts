@@ -52,6 +52,7 @@ test("an issuer's user is made on first use, and the SDK renews their JWT", asyn
 
 test('a token that is wrong in any one way signs nobody in', async () => {
   const { sign, claims, holding, world } = await studio();
+  const [otherKeys, otherKind] = [await generateKeyPair('ES256'), await generateKeyPair('ES384')];
   const tokens = await Promise.all([
     sign({ iss: 'https://other.invalid' }),
     sign({ aud: 'other' }),
@@ -59,8 +60,8 @@ test('a token that is wrong in any one way signs nobody in', async () => {
     sign({ exp: undefined }),
     sign({ nbf: 4e9 }),
     sign({ sub: undefined }),
-    sign({}, (await generateKeyPair('ES256')).privateKey),
-    sign({}, (await generateKeyPair('ES384')).privateKey, 'ES384'),
+    sign({}, otherKeys.privateKey),
+    sign({}, otherKind.privateKey, 'ES384'),
     sign({}, new Uint8Array(32), 'HS256'),
   ]);
   for (const token of [...tokens, new UnsecuredJWT(claims()).encode(), 'not.a.jwt'])
