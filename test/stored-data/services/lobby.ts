@@ -1,0 +1,31 @@
+import { codeOf } from '../../../functions/services/lobby/codes.ts';
+import { Lobby } from '../../../functions/services/lobby/lobby.ts';
+import { removePlayer } from '../../../functions/services/lobby/ownership.ts';
+import type { Store } from '../../../functions/store/store.ts';
+import type { World } from '../../simulation/world.ts';
+
+const callerOf = (userId: string) => ({ userId, address: 'home', isOperator: false, token: '' });
+
+export async function write(world: World): Promise<void> {
+  const platform = world.instantPlatform();
+  const lobby = new Lobby(platform);
+  const [owner, pest] = [callerOf('lobby-owner'), callerOf('lobby-pest')];
+  const { roomId } = await lobby.createRoom(owner, 'tally', {}, { kind: 'public', isManual: true });
+  await codeOf(platform, owner, roomId);
+  await removePlayer(platform, owner, await lobby.join(pest, roomId));
+  await world.store.mailboxes.halt(roomId, world.clock.now());
+}
+
+interface Opening {
+  store: Store;
+  id: string;
+  savedAtMs: number;
+}
+
+export const OPENERS: [RegExp, (opening: Opening) => unknown][] = [
+  [/^rooms#(.+) room#/, ({ store, id }) => store.roomLists.page(id, { limit: 100 })],
+  [/^code#(.+) code$/, ({ store, id, savedAtMs }) => store.roomCodes.roomOf(id, savedAtMs)],
+  [/^bars#(.+) /, ({ store, id, savedAtMs }) => store.roomBars.has(id, 'lobby-pest', savedAtMs)],
+  [/^seats#(.+) room#/, ({ store, id }) => store.seatNotes.of(id)],
+  [/^mail#(.+) halt$/, ({ store, id }) => store.mailboxes.readMail(id)],
+];
