@@ -16,7 +16,7 @@ it('a match on the whole stack reaches the leaderboard and the bus', async () =>
     detail: { id: `${match.roomId}:1`, seat: 0 },
   });
   await expect
-    .poll(() => api.call(getLeaderboard, { game: platform.game.id }))
+    .poll(() => api.call(getLeaderboard, { game: 'chase' }))
     .toMatchObject({ items: [{ rank: 1, isYou: true }] });
   expect(platform.problems.join()).not.toMatch(/not authorized|publish/);
 });

@@ -89,7 +89,8 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
   for (const { page } of visits.filter(({ page }) => page.process.isAlive)) {
     random.pick([() => void page.match.leave(), () => page.close(), () => page.close('vanish')])();
   }
-  if (random.below(2) === 0) clock.after(weather.upTo(random.pick([300, 3000])), killAll);
+  const isKilledByTime = random.below(2) === 0;
+  if (isKilledByTime) clock.after(weather.upTo(random.pick([300, 3000])), killAll);
   else if (random.below(2) === 0) doom.strike = killAll;
   await clock.advance(REST_MS);
 
