@@ -2,6 +2,7 @@ import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts'
 import type { RoomDetails } from '../../../engine/contracts/api/rooms.ts';
 import { isSpectator } from '../../../engine/contracts/limits.ts';
 import { allowsSpectators } from '../../../engine/game/definition.ts';
+import { lifeCycleOf } from '../../../engine/game/life-cycle.ts';
 import { checkpointSchema } from '../../../engine/room/checkpoint.ts';
 import { decode } from '../../../engine/schema/codec.ts';
 import type { PublicRoom } from '../../store/lobby/room-lists.ts';
@@ -74,6 +75,7 @@ function detailsOf(platform: Platform, seating: Seating): RoomDetails {
   const { id: roomId, game, map, options, seatCount } = room;
   const { rules } = buildOf(platform, game);
   const nowMs = platform.clock.now();
+  const hasOwner = room.kind !== 'quick' || lifeCycleOf(rules).askers === 'owner';
   const watching = mailboxes.filter((each) => isSpectator(each.seat) && isPresent(each, nowMs));
   return {
     roomId,
@@ -87,7 +89,7 @@ function detailsOf(platform: Platform, seating: Seating): RoomDetails {
       seat: mailbox.seat,
       nickname: mailbox.nickname,
       isConnected: isPresent(mailbox, nowMs),
-      isOwner: rank === 0,
+      isOwner: hasOwner && rank === 0,
       request: mailbox.request,
     })),
     spectatorCount: watching.length,
