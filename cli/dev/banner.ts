@@ -11,12 +11,19 @@ export interface Addresses {
 }
 
 /** What `dev` says once it is ready. */
-export function formatBanner({ url, dashboardUrl, operatorUrl, lanUrls }: Addresses): string {
+export function formatBanner({
+  url,
+  controlUrl,
+  dashboardUrl,
+  operatorUrl,
+  lanUrls,
+}: Addresses): string {
   const lines = [
     '',
     `  Play:       ${url}`,
     `  Dashboard:  ${dashboardUrl}`,
     `  Console:    ${operatorUrl}`,
+    `  Events:     ${controlUrl}/events`,
   ];
   if (lanUrls) lines.push(...describeLan(lanUrls));
   if (url.startsWith('https:')) {

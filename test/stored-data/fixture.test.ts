@@ -52,7 +52,10 @@ describe('every item of the fixture', () => {
 
   it('together make up every kind that the store reads', async () => {
     const folder = new URL('../../functions/store/', import.meta.url);
-    const source = readdirSync(folder).map((name) => readFileSync(new URL(name, folder), 'utf8'));
+    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+    const source = names
+      .filter((name) => name.endsWith('.ts'))
+      .map((name) => readFileSync(new URL(name, folder), 'utf8'));
     const declared = [...source.join().matchAll(/itemReader\(\s*'(.+?)'/g)].map(([, kind]) => kind);
     const refusals = await Promise.all(fixture.items.map(refusalOf));
     const held = refusals.map((refusal) => refusal instanceof FormatError && refusal.kind);

@@ -2,17 +2,22 @@ import type { CounterName } from '../../functions/store/counters.ts';
 import { playerOf } from '../../functions/store/scores/entries.ts';
 import type { Store } from '../../functions/store/store.ts';
 import type { Fixture } from './fixture.ts';
+import { SERVICES } from './services/index.ts';
 
-interface Opening extends Fixture {
+export interface Opening extends Fixture {
   readonly store: Store;
   /** The part of the item's key that the pattern's group matched. */
   readonly id: string;
 }
 
+export type Openers = [RegExp, (opening: Opening) => unknown][];
+
 const isCounterName = (name: string): name is CounterName => name.includes('#');
 
 /** For each pattern of "partition sort", the store's own call that reads such an item. */
-export const OPENERS: [RegExp, (opening: Opening) => unknown][] = [
+export const OPENERS: Openers = [
+  ...SERVICES.flatMap((service) => service.OPENERS),
+  [/^audit /, ({ store }) => store.auditLog.list({ limit: 100 })],
   [/^user#(.+) user$/, ({ store, id }) => store.users.user(id)],
   [/^user#(.+) actor#tally$/, ({ store, id }) => store.users.actor(id, 'tally')],
   [
@@ -32,7 +37,12 @@ export const OPENERS: [RegExp, (opening: Opening) => unknown][] = [
   [/^running /, ({ store }) => store.directory.read()],
   [/^journal#(.+) /, ({ store, id, savedAtMs }) => store.journals.read(id, 0, savedAtMs)],
   [
-    /^counter#(.+) /,
-    ({ store, id, savedAtMs }) => isCounterName(id) && store.counters.read(id, savedAtMs),
+    /^counter#(.+ .+)$/,
+    ({ store, id }) => {
+      const [name = '', time = ''] = id.split(' ');
+      const span = time.length === 10 ? 'day' : time.length === 13 ? 'hour' : 'minute';
+      const atMs = Date.parse(time + '0000-00-00T00:00:00Z'.slice(time.length));
+      return isCounterName(name) && store.counters.read(name, atMs, span);
+    },
   ],
 ];

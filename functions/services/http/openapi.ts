@@ -26,7 +26,7 @@ export function errorCodesOf({ method, access, service, errors = [] }: Route): s
   return [
     ...errors,
     ...(service ? ['service-off'] : []),
-    ...(access === 'anyone' ? [] : ['signed-out']),
+    ...(access === 'anyone' ? [] : ['signed-out', 'unavailable']),
     ...(access === 'operator' ? ['operators-only'] : []),
     ...(method === 'POST' ? ['too-large'] : []),
     'bad-request',

@@ -2,7 +2,7 @@ import { operatorLink } from '../../../cli/operator/operators.ts';
 import { addLogin } from '../../../functions/services/accounts/sign-up.ts';
 import { hashOf } from '../../../functions/store/secrets.ts';
 import type { World } from '../../simulation/world.ts';
-import type { OPENERS as ALL_OPENERS } from '../openers.ts';
+import type { Openers } from '../openers.ts';
 
 const LOGIN = 'fixture';
 const LINK_KEY = 'fixture';
@@ -27,7 +27,7 @@ export async function write(world: World): Promise<void> {
   await store.deletions.add('b'.repeat(24), clock.now());
 }
 
-export const OPENERS: typeof ALL_OPENERS = [
+export const OPENERS: Openers = [
   [/^login#/, ({ store }) => store.logins.claimOn(LOGIN)],
   [/^link#/, ({ store, savedAtMs }) => store.sessions.redeemLink(LINK_KEY, savedAtMs)],
   [

@@ -1,8 +1,8 @@
 import { codeOf } from '../../../functions/services/lobby/codes.ts';
 import { Lobby } from '../../../functions/services/lobby/lobby.ts';
 import { removePlayer } from '../../../functions/services/lobby/ownership.ts';
-import type { Store } from '../../../functions/store/store.ts';
 import type { World } from '../../simulation/world.ts';
+import type { Openers } from '../openers.ts';
 
 const callerOf = (userId: string) => ({ userId, address: 'home', isOperator: false, token: '' });
 
@@ -16,13 +16,7 @@ export async function write(world: World): Promise<void> {
   await world.store.mailboxes.halt(roomId, world.clock.now());
 }
 
-interface Opening {
-  store: Store;
-  id: string;
-  savedAtMs: number;
-}
-
-export const OPENERS: [RegExp, (opening: Opening) => unknown][] = [
+export const OPENERS: Openers = [
   [/^rooms#(.+) room#/, ({ store, id }) => store.roomLists.page(id, { limit: 100 })],
   [/^code#(.+) code$/, ({ store, id, savedAtMs }) => store.roomCodes.roomOf(id, savedAtMs)],
   [/^bars#(.+) /, ({ store, id, savedAtMs }) => store.roomBars.has(id, 'lobby-pest', savedAtMs)],

@@ -6,7 +6,7 @@ import {
 } from '../../../engine/contracts/api/friends.ts';
 import type { World } from '../../simulation/world.ts';
 import { apiOf } from '../../support/simulated-api.ts';
-import type { OPENERS as CORE_OPENERS } from '../openers.ts';
+import type { Openers } from '../openers.ts';
 
 /** Usage is written too, by the master, as it lets go of the room. */
 export async function write(world: World): Promise<void> {
@@ -28,7 +28,7 @@ export async function write(world: World): Promise<void> {
   await world.clock.advance(3000);
 }
 
-export const OPENERS: typeof CORE_OPENERS = [
+export const OPENERS: Openers = [
   [
     /^pair#(.+) pair$/,
     ({ store, id }) => {
