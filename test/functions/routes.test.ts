@@ -1,3 +1,4 @@
+import * as publicRoutes from 'ghostloop/routes';
 import { describe, expect, it } from 'vitest';
 import { PATH_PARAMETER, type Route } from '../../engine/contracts/api/route.ts';
 import { errorCodesOf } from '../../functions/services/http/openapi.ts';
@@ -166,6 +167,11 @@ async function stage(setup: Partial<WorldSetup> = {}) {
 
 it('the table has a row for every route', () => {
   expect(routes.map(nameOf).sort()).toEqual(Object.keys(TABLE).sort());
+});
+
+it("the public entry has every route but those of the SDK's own fallback", () => {
+  const offered = routes.filter(({ path }) => !path.includes('/lines'));
+  expect(new Set(Object.values(publicRoutes))).toEqual(new Set(offered));
 });
 
 describe(`as ${ROLES.join(', ')}`, () => {

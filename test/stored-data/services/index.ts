@@ -3,5 +3,5 @@ import * as lobby from './lobby.ts';
 import * as scores from './scores.ts';
 import * as social from './social.ts';
 
-/** Each writes its own kinds of item into the fixture, and knows how to open them. */
-export const SERVICES = [accounts, lobby, scores, social];
+/** Each writes its own kinds of item. Scores go last, since any play would send their parked event. */
+export const SERVICES = [accounts, lobby, social, scores];

@@ -1,0 +1,102 @@
+/** The routes of the HTTP API, for `ApiClient.call`. */
+export {
+  getAccount,
+  signUp,
+  signIn,
+  signInByLink,
+  recoverAccount,
+  signOut,
+  signOutEverywhere,
+  changePassword,
+  replaceRecoveryCode,
+  setNickname,
+  exportAccount,
+  deleteAccount,
+  type Account,
+} from './accounts.ts';
+export {
+  listChampionships,
+  getChampionshipStandings,
+  getChampionshipAroundMe,
+  createChampionship,
+  cancelChampionship,
+  type Championship,
+} from './championships.ts';
+export { sendChat, listChat, type ChatLine, type ChatPage } from './chat.ts';
+export {
+  listContacts,
+  getContact,
+  requestFriend,
+  acceptFriend,
+  removeFriend,
+  blockUser,
+  unblockUser,
+  listRoomContacts,
+  inviteFriend,
+  listInvitations,
+  dismissInvitation,
+  type Relation,
+  type Contact,
+  type ListedContact,
+  type Invitation,
+} from './friends.ts';
+export { createGuest } from './guests.ts';
+export {
+  quickPlay,
+  createRoom,
+  joinRoom,
+  issueTicket,
+  getRoomStatus,
+  getRecording,
+  type SeatGrant,
+  type RoomStatus,
+  type Recording,
+} from './lobby.ts';
+export { type Page } from './paging.ts';
+export { getPlatform, getOpenApi } from './platform.ts';
+export {
+  findUser,
+  grantGame,
+  revokeGame,
+  banUser,
+  unbanUser,
+  listGrants,
+  listBans,
+  type RightHolder,
+  type HeldRight,
+} from './rights.ts';
+export {
+  listRooms,
+  describeRoom,
+  spectateRoom,
+  leaveRoom,
+  askToStart,
+  askToStop,
+  removeFromRoom,
+  playAgain,
+  issueRoomCode,
+  findRoomByCode,
+  type RoomDetails,
+} from './rooms.ts';
+export { type Route } from './route.ts';
+export {
+  getLeaderboard,
+  getLeaderboardAroundMe,
+  listMyLeaderboards,
+  getMatchHistory,
+  type Standing,
+  type PlayedMatch,
+} from './scores.ts';
+export {
+  listLiveRooms,
+  listMasters,
+  listLivePlayers,
+  listUsage,
+  listAuditLog,
+  stopAnyRoom,
+  removeAnyPlayer,
+  type LiveRoom,
+  type LiveMaster,
+  type LivePlayer,
+  type UsageDay,
+} from './supervision.ts';
