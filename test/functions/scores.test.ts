@@ -120,7 +120,7 @@ describe('a leaderboard', () => {
     expect(linesOf(await around())[5]).toBe('undefined Me 10');
   });
 
-  it('leaves out a banned player, until their first result after the ban is lifted', async () => {
+  it('leaves out a banned player, and their rank, until the ban is lifted', async () => {
     const { world, player } = scoresRig();
     const [ann, bob] = [await player('Ann'), await player('Bob')];
     await ann.score(9);
@@ -131,8 +131,8 @@ describe('a leaderboard', () => {
       { userId: ann.userId, sinceMs: 0, reason: '' },
     );
     expect(await top()).toEqual(['1 Bob 1']);
+    expect(linesOf(await bob.client.call(getLeaderboardAroundMe, { game }))).toEqual(['1 Bob 1']);
     await world.store.rights.remove({ kind: 'ban', game }, ann.userId);
-    await ann.score(0);
     expect(await top()).toEqual(['1 Ann 9', '2 Bob 1']);
   });
 

@@ -1,5 +1,6 @@
 import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
 import { MAX_RANK, type Standing } from '../../../engine/contracts/api/scores.ts';
+import type { RightList } from '../../store/accounts/rights.ts';
 import type { Board } from '../../store/scores/boards.ts';
 import { meritOf, type Entry } from '../../store/scores/entries.ts';
 import type { Store } from '../../store/store.ts';
@@ -7,11 +8,14 @@ import type { Store } from '../../store/store.ts';
 /** Shown on each side of the caller. */
 export const NEIGHBOURS = 5;
 
-/** Stale rows are removed as they are met, so a page that stays short is whole the next time. */
+/** Bounds the reads that stale rows and banned players cost. Past it, a page comes back short. */
 const MAX_ROUNDS = 4;
 
 /** How many of the leaders are checked for bans before standings become final. */
 const VETTED_PLACES = 100;
+
+/** How much of each list of bans a rank allows for. */
+const COUNTED_BANS = 1000;
 
 export interface Standings {
   page(request: PageRequest): Promise<Page<Standing>>;
@@ -59,10 +63,13 @@ export class LiveStandings implements Standings {
   async leaders(): Promise<Entry[]> {
     const range = { isDescending: true, limit: 2 * MAX_RANK };
     const entries = oncePerUser(await this.#store.boards.rows(this.#board, range));
-    const nicknames = await Promise.all(
-      entries.slice(0, VETTED_PLACES).map(({ userId }) => this.#nicknameIfWelcome(userId)),
+    const vetted = await Promise.all(
+      entries.slice(0, VETTED_PLACES).map(({ userId }) => this.#playerOf(userId)),
     );
-    const welcome = entries.filter((_, index) => index >= VETTED_PLACES || nicknames[index]);
+    const welcome = entries.filter((_, index) => {
+      const player = vetted[index];
+      return index >= VETTED_PLACES || (player !== undefined && !player.isBanned);
+    });
     return welcome.slice(0, MAX_RANK);
   }
 
@@ -70,7 +77,12 @@ export class LiveStandings implements Standings {
   async #rankOf(merit: string): Promise<number | undefined> {
     const above = await this.#store.boards.rows(this.#board, { after: merit, limit: MAX_RANK });
     if (above.length === MAX_RANK) return undefined;
-    return 1 + oncePerUser(above).filter(({ userId }) => userId !== this.#viewerId).length;
+    const pages = await Promise.all(
+      this.#banLists().map((list) => this.#store.rights.page(list, { limit: COUNTED_BANS })),
+    );
+    const uncounted = new Set(pages.flatMap(({ items }) => items.map(({ userId }) => userId)));
+    uncounted.add(this.#viewerId);
+    return 1 + oncePerUser(above).filter(({ userId }) => !uncounted.has(userId)).length;
   }
 
   /** Up to `count` rows that count, and where to go on if there may be more. */
@@ -97,29 +109,33 @@ export class LiveStandings implements Standings {
   /** `undefined` for a row that does not count. One that never will again is removed. */
   async #rowOf(entry: Entry): Promise<Row | undefined> {
     const { userId } = entry;
-    const [best, nickname] = await Promise.all([
+    const [best, player] = await Promise.all([
       this.#store.boards.best(this.#board, userId),
-      this.#nicknameIfWelcome(userId),
+      this.#playerOf(userId),
     ]);
     const merit = meritOf(entry);
     const bestMerit = best ? meritOf(best) : '';
-    if (nickname === undefined || merit < bestMerit) {
+    if (player === undefined || merit < bestMerit) {
       await this.#store.boards.removeRow(this.#board.name, merit);
       return undefined;
     }
-    // A row above the best is one whose master has yet to finish.
-    return merit > bestMerit ? undefined : { ...entry, nickname, isYou: userId === this.#viewerId };
+    // A row above the best is one whose master has yet to finish, and a ban may be lifted.
+    if (merit > bestMerit || player.isBanned) return undefined;
+    return { ...entry, nickname: player.nickname, isYou: userId === this.#viewerId };
   }
 
-  async #nicknameIfWelcome(userId: string): Promise<string | undefined> {
+  /** `undefined` if the user is deleted. */
+  async #playerOf(userId: string): Promise<{ nickname: string; isBanned: boolean } | undefined> {
     const { users, rights } = this.#store;
-    const { game } = this.#board.settings;
-    const [actor, ...bans] = await Promise.all([
-      users.findActor(userId, game),
-      rights.find({ kind: 'ban' }, userId),
-      rights.find({ kind: 'ban', game }, userId),
+    const [actor, bans] = await Promise.all([
+      users.findActor(userId, this.#board.settings.game),
+      Promise.all(this.#banLists().map((list) => rights.find(list, userId))),
     ]);
-    return bans.some((ban) => ban !== undefined) ? undefined : actor?.nickname;
+    return actor && { nickname: actor.nickname, isBanned: bans.some((ban) => ban !== undefined) };
+  }
+
+  #banLists(): RightList[] {
+    return [{ kind: 'ban' }, { kind: 'ban', game: this.#board.settings.game }];
   }
 }
 

@@ -63,15 +63,12 @@ export class Boards {
   /** Safe to repeat, in any order. The row comes first, so that a best always has its row. */
   async offer(board: Board, entry: Entry): Promise<void> {
     const { name, settings, isSwept } = board;
+    const merit = meritOf(entry);
     const known = await this.best(board, entry.userId);
-    if (!known && (await this.#isOnTooMany(board, entry.userId))) return;
-    const top = known && meritOf(known) > meritOf(entry) ? known : entry;
-    const merit = meritOf(top);
-    const expiry = isSwept && sweptAfter(top.atMs + RESULT_RETENTION_MS);
+    if (known ? meritOf(known) >= merit : await this.#isOnTooMany(board, entry.userId)) return;
+    const expiry = isSwept && sweptAfter(entry.atMs + RESULT_RETENTION_MS);
     const row = { ...CURRENT_FORMAT, ...expiry, merit };
-    // Also when the best is old: a ban that has since been lifted may have removed its row.
     await this.#table.update(rowKey(name, merit), { set: row, only: IS_NOT_NEWER });
-    if (known && meritOf(known) === merit) return;
     const before = await this.#table.update(bestKey(board, entry.userId), {
       set: { ...row, board: name, map: settings.map, options: JSON.stringify(settings.options) },
       only: when.any(IS_NEW, { kind: '<', name: 'merit', value: merit }),
