@@ -7,12 +7,13 @@ import { WAKE_MS, type Listing } from '../store/directory.ts';
 import type { StoredRoom } from '../store/rooms.ts';
 import { writeEffects } from './effect-writer.ts';
 import type { Hosting } from './hosting.ts';
-import { Lease } from './lease.ts';
+import { Lease, LEASE_MS } from './lease.ts';
 import type { Mailroom } from './mailroom.ts';
 import { summon, wake } from './placement.ts';
 
 const RETRIES = 4;
 const RETRY_WAIT_MS = 100;
+const RENEWAL_MS = LEASE_MS / 4;
 
 /**
  * What a master owes a room that it has claimed, whatever the game: checkpoints, effects, and one
@@ -58,7 +59,7 @@ export class Tenancy {
   async pause(snapshot: Snapshot, shapeHash: number, mailroom: Mailroom): Promise<void> {
     const { cloud, start, releases } = this.#hosting;
     if (!(await this.#persist(() => this.checkpoint(snapshot, shapeHash)))) return;
-    await this.#persist(() => this.writeEffects(snapshot.effects));
+    await this.#writeLastEffects(snapshot.effects);
     await this.#persist(() => cloud.store.directory.unlist(this.listing));
     await this.#persist(() => this.lease.release({}));
     // A player who came meanwhile saw a live lease, and so woke nobody.
@@ -82,10 +83,29 @@ export class Tenancy {
     const last = checkpoint && concluded(checkpoint);
     const write = { outcome, ...(last && { checkpoint: last.checkpoint }) };
     if (!(await this.#persist(() => this.lease.renew(write)))) return;
-    await this.#persist(() => this.writeEffects(last?.effects ?? []));
+    await this.#writeLastEffects(last?.effects ?? []);
     await announce();
     if (!(await this.#persist(() => this.lease.release({ closedAtMs: clock.now() })))) return;
     await store.directory.unlist(this.listing);
+  }
+
+  /**
+   * No frame renews the lease now, and a result is a long chain of calls. On a slow table each
+   * master would lose the room to the next before it had finished.
+   */
+  async #writeLastEffects(effects: readonly Effect[]): Promise<void> {
+    const { cloud, background } = this.#hosting;
+    const renew = (): void => {
+      if (this.lease.isLost) return;
+      background.start('renew a lease', this.lease.renew({}));
+      cancel = cloud.clock.after(RENEWAL_MS, renew);
+    };
+    let cancel = cloud.clock.after(RENEWAL_MS, renew);
+    try {
+      await this.#persist(() => this.writeEffects(effects));
+    } finally {
+      cancel();
+    }
   }
 
   /** For the writes that end a tenancy: no later frame would make up for them. */
