@@ -50,6 +50,10 @@ export function actorIdOf(userId: string, game: string): string {
   return `${game}:${userId}`;
 }
 
+export function gameOfActor(actorId: string): string {
+  return actorId.slice(0, actorId.indexOf(':'));
+}
+
 /** Never the login, which may be an e-mail address, and is half of what signs a user in. */
 export function nameOf({ userId, name }: Pick<User, 'userId' | 'name'>): string {
   return name ?? `Guest ${userId.slice(0, 4)}`;

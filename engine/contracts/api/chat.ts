@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { NOT_ALLOWED } from './lobby.ts';
 import { pageFields } from './paging.ts';
 import { defineRoute } from './route.ts';
 
@@ -48,7 +49,7 @@ export const sendChat = defineRoute({
   request: v.strictObject({ text: chatText }),
   reply: chatLineReply,
   status: 201,
-  errors: ['not-in-room', 'too-many-lines'],
+  errors: ['not-in-room', 'too-many-lines', ...NOT_ALLOWED],
 });
 
 export const listChat = defineRoute({

@@ -13,7 +13,17 @@ import type { Caller } from '../http/endpoint.ts';
 import { buildOf, type Platform } from '../platform.ts';
 import { checkMayPlay } from '../rights/access.ts';
 import { removeActor } from './room-control.ts';
-import { checkOpen, GALLERY, reserve, roomOf, seatHeld, seatingOf, type Places } from './seats.ts';
+import {
+  checkNotRemoved,
+  checkOpen,
+  GALLERY,
+  reserve,
+  roomOf,
+  seatHeld,
+  seatingOf,
+  type Places,
+  type Seating,
+} from './seats.ts';
 
 /** Each lost race means that someone else got a seat, so a crowd needs a few rounds at most. */
 const MAX_ROUNDS = 32;
@@ -83,10 +93,12 @@ export class Lobby {
 
   /** Whoever asks first makes the next room, and the others are sent to that one. */
   async playAgain(caller: Asker, roomId: string): Promise<SeatGrant> {
-    let room = await roomOf(this.#platform, roomId);
+    const seating = await seatingOf(this.#platform, caller.userId, roomId);
+    let { room } = seating;
+    const mayFollow = await this.#mayFollow(caller, seating);
     for (let hops = 0; room.outcome !== undefined && hops < MAX_REMATCHES; hops++) {
       await this.#checkWelcome(caller, room);
-      if (room.kind === 'quick') return this.quickPlay(caller, room.game, askedFor(room));
+      if (!mayFollow) return this.quickPlay(caller, room.game, askedFor(room));
       room = await roomOf(this.#platform, room.nextRoomId ?? (await this.#follow(caller, room)));
     }
     return this.join(caller, room.id);
@@ -100,6 +112,7 @@ export class Lobby {
     // Noted first and checked second, the reverse of a ban: so one sees the other.
     if (own !== undefined) await store.seatNotes.add(userId, roomId, clock.now());
     await this.#checkWelcome(caller, room);
+    checkNotRemoved(seating);
     const seat = seatHeld(seating);
     if (!room.outcome && !isAwake(room, clock.now())) await this.#list(room);
     return store.connections.issueTicket({ roomId, seat, actorId, userId, address }, clock.now());
@@ -142,6 +155,14 @@ export class Lobby {
     const room = { ...settings, ...origin, id: newId(), seed: randomInt(2 ** 32), seatCount };
     await store.rooms.create(room, clock.now());
     return room.id;
+  }
+
+  /** A replay's link shows a private room's id, so knowing the id is not enough. */
+  async #mayFollow({ userId }: Asker, { room, own }: Seating): Promise<boolean> {
+    if (room.kind === 'quick') return false;
+    if (room.kind === 'public' || own !== undefined) return true;
+    const seat = await this.#platform.store.results.seatIn({ game: room.game, userId }, room.id);
+    return seat !== undefined;
   }
 
   async #follow(caller: Asker, room: StoredRoom): Promise<string> {

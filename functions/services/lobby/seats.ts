@@ -54,6 +54,15 @@ export function seatHeld({ own }: Seating): number {
   throw new ApiError(403, 'seat-lost', 'You have no seat in this room. Join it first.');
 }
 
+/** For a player who was between sockets when they were removed, and so missed the notice. */
+export function checkNotRemoved({ own, mailboxes, actorId }: Seating): void {
+  const isRemoved = mailboxes.some(
+    ({ dismissal, dismissedActorId }) => dismissal === 'removed' && dismissedActorId === actorId,
+  );
+  if (own === undefined && isRemoved)
+    throw new ApiError(403, 'removed', 'You were removed from this match.');
+}
+
 /** Everyone tries the lowest free place, so an actor who asks twice at once meets itself there. */
 export async function reserve(
   platform: Platform,

@@ -1,16 +1,22 @@
 import { CHAT_TOPIC, type ChatLine, type ChatPage } from '../../../engine/contracts/api/chat.ts';
 import type { PageRequest } from '../../../engine/contracts/api/paging.ts';
+import { gameOfActor } from '../../store/users.ts';
+import type { Caller } from '../http/endpoint.ts';
 import type { Platform } from '../platform.ts';
+import { checkMayPlay } from '../rights/access.ts';
 import { takeRate } from './rates.ts';
 import { companyOf, tell } from './room-members.ts';
 
 export async function say(
   platform: Platform,
-  userId: string,
+  caller: Caller,
   { roomId, text }: { roomId: string; text: string },
 ): Promise<ChatLine> {
   const { store, clock } = platform;
+  const { userId } = caller;
   const { self, members } = await companyOf(platform, roomId, userId);
+  // A ban frees no seat in a room that is over, where the talk can go on.
+  await checkMayPlay(platform, caller, gameOfActor(self.actorId));
   await takeRate(platform, 'lines', userId);
   const atMs = clock.now();
   const ties = await store.ties.of(userId, atMs);

@@ -36,7 +36,7 @@ export function socialEndpoints(platform: Platform): Endpoint[] {
       await platform.store.invitations.remove(caller.userId, userId);
       return {};
     }),
-    serve(sendChat, (request, caller) => say(platform, caller.userId, request)),
+    serve(sendChat, (request, caller) => say(platform, caller, request)),
     serve(listChat, (request, caller) => linesFor(platform, caller.userId, request)),
   ];
 }

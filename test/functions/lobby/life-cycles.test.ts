@@ -49,6 +49,7 @@ describe('a manual room', () => {
     const roomId = await owner.create({ isManual: true });
     const page = await owner.enter(roomId);
     expect(page.match.isStarted).toBe(false);
+    await friend.client.joinRoom(roomId);
     await owner.client.call(rooms.askToStop, { roomId });
     expect(await endingOf(page)).toBe('finished');
     const [first, second] = await Promise.all(
