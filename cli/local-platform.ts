@@ -74,9 +74,12 @@ export async function startLocalPlatform(options: LocalPlatformOptions): Promise
 /** Adds the folder that it makes to `folders`, even if it then fails. */
 async function build(options: LocalPlatformOptions, folders: string[]): Promise<Build> {
   const project = await loadProject(options);
-  const bundle = await bundleProject(project);
+  // The CDK is slow to load, so it loads while the bundlers' own threads are at work.
+  const [bundle, { synthesizeQuickly }] = await Promise.all([
+    bundleProject(project),
+    import('../infra/synthesize.ts'),
+  ]);
   folders.push(bundle.directory);
-  const { synthesizeQuickly } = await import('../infra/synthesize.ts');
   const { templateFile, ...assembly } = synthesizeQuickly({
     bundle,
     policy: options.policy,

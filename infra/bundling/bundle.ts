@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { FUNCTION_NAMES, perFunction, type FunctionName } from '../function-names.ts';
 import type { Project } from '../project.ts';
 import { createBuildFolder, removeBuildFolder } from './build-folder.ts';
-import { bundleFunction } from './function-bundle.ts';
+import { bundleFunctions } from './function-bundle.ts';
 
 /** A project's code, ready to deploy. */
 export interface Bundle {
@@ -29,8 +29,8 @@ export async function bundleProject(project: Project): Promise<Bundle> {
   const sources = new Map<FunctionName | 'site', string[]>();
 
   const results = await Promise.allSettled([
-    ...FUNCTION_NAMES.map(async (name) => {
-      sources.set(name, await bundleFunction(name, project, functions[name]));
+    bundleFunctions(project, join(directory, 'functions')).then((inputs) => {
+      for (const name of FUNCTION_NAMES) sources.set(name, inputs[name]);
     }),
     // Vite is slow to load, so it loads while esbuild's own process is at work.
     import('./client-bundle.ts').then(async ({ bundleClient }) => {

@@ -1,6 +1,6 @@
-import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
-import type { FunctionName } from '../function-names.ts';
+import { resolve } from 'node:path';
+import { build, type Plugin } from 'esbuild';
+import { FUNCTION_NAMES, perFunction, type FunctionName } from '../function-names.ts';
 import type { Project } from '../project.ts';
 import { functionEntry } from './function-entries.ts';
 
@@ -9,20 +9,22 @@ const REQUIRE_SHIM =
   "import { createRequire as __createRequire } from 'node:module';" +
   'const require = __createRequire(import.meta.url);';
 
-/** Bundles a function into `index.mjs` in `directory`, and lists the source files that it read. */
-export async function bundleFunction(
-  name: FunctionName,
+const ENTRY_PREFIX = 'ghostloop-entry:';
+
+/**
+ * Bundles each function into `NAME/index.mjs` in `directory`, and lists the source files in each.
+ * It is one build, so that the AWS SDK is parsed once.
+ */
+export async function bundleFunctions(
   project: Project,
   directory: string,
-): Promise<string[]> {
+): Promise<Record<FunctionName, string[]>> {
   const { metafile } = await build({
-    stdin: {
-      contents: functionEntry(name, project),
-      sourcefile: `${name}-entry.js`,
-      resolveDir: project.directory,
-    },
+    entryPoints: FUNCTION_NAMES.map((name) => ({ in: ENTRY_PREFIX + name, out: `${name}/index` })),
+    plugins: [generatedEntries(project)],
     absWorkingDir: project.directory,
-    outfile: join(directory, 'index.mjs'),
+    outdir: directory,
+    outExtension: { '.js': '.mjs' },
     bundle: true,
     platform: 'node',
     format: 'esm',
@@ -42,5 +44,29 @@ export async function bundleFunction(
     metafile: true,
     logLevel: 'silent',
   });
-  return Object.keys(metafile.inputs).map((input) => resolve(project.directory, input));
+  return perFunction((name) => {
+    const output = Object.values(metafile.outputs).find(
+      ({ entryPoint }) => entryPoint === ENTRY_PREFIX + name,
+    );
+    return Object.keys(output?.inputs ?? {}).map((input) => resolve(project.directory, input));
+  });
+}
+
+function generatedEntries(project: Project): Plugin {
+  const namespace = ENTRY_PREFIX.slice(0, -1);
+  return {
+    name: namespace,
+    setup(bundler) {
+      for (const name of FUNCTION_NAMES) {
+        bundler.onResolve({ filter: new RegExp(`^${ENTRY_PREFIX}${name}$`) }, () => ({
+          path: name,
+          namespace,
+        }));
+        bundler.onLoad({ filter: new RegExp(`^${name}$`), namespace }, () => ({
+          contents: functionEntry(name, project),
+          resolveDir: project.directory,
+        }));
+      }
+    },
+  };
 }
