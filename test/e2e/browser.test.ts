@@ -1,10 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { findBrowser, launchBrowser, openPhone, swipe } from '../support/browser.ts';
-import { ROOT, startPlatform, type TestPlatform } from '../support/platform.ts';
-
-const SCREENSHOTS = `${ROOT}test-results`;
+import { findBrowser, launchBrowser, openPhone, screenshot, swipe } from '../support/browser.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
 describe.skipIf(findBrowser() === undefined)('in a browser', () => {
   let platform: TestPlatform;
@@ -12,7 +9,6 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
 
   beforeAll(async () => {
     [platform, browser] = await Promise.all([startPlatform(), launchBrowser()]);
-    mkdirSync(SCREENSHOTS, { recursive: true });
   });
   afterAll(async () => {
     await browser.close();
@@ -47,8 +43,8 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
 
     const picture = () => first.page.evaluate(() => document.querySelector('canvas')?.toDataURL());
     await expect.poll(picture).not.toBe(await picture());
-    await first.page.screenshot({ path: `${SCREENSHOTS}/phone-1.png` });
-    await second.page.screenshot({ path: `${SCREENSHOTS}/phone-2.png` });
+    await screenshot(first.page, 'phone-1');
+    await screenshot(second.page, 'phone-2');
     expect([...first.errors, ...second.errors, ...platform.problems]).toEqual([]);
     await Promise.all([first.page.close(), second.page.close()]);
   });
@@ -69,18 +65,18 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
     await tab.goto(page.url());
     await untilPlaying(tab);
     expect(await page.textContent('[data-ending=replaced] p')).toContain('somewhere else');
-    await page.screenshot({ path: `${SCREENSHOTS}/replaced.png` });
+    await screenshot(page, 'replaced');
     await page.context().close();
   });
 
   it('goes from the home screen to the end of a match, and on to the next', async () => {
     const { page, errors } = await open('');
-    await page.screenshot({ path: `${SCREENSHOTS}/home.png` });
+    await screenshot(page, 'home');
     await page.getByRole('link', { name: /Play/ }).tap();
     await untilPlaying(page);
     await page.evaluate(() => (location.hash = '#/play/chase?ghosts=64'));
     await page.waitForSelector('[data-ending=finished]', { timeout: 90_000 });
-    await page.screenshot({ path: `${SCREENSHOTS}/finished.png` });
+    await screenshot(page, 'finished');
     await page.getByRole('button', { name: 'Play again' }).tap();
     await untilPlaying(page);
     expect(await readout(page, 'Lives')).toBe(3);

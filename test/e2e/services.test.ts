@@ -1,11 +1,9 @@
-import { mkdirSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { localOperatorLink } from '../../cli/dev/local-operator.ts';
-import { findBrowser, launchBrowser, openPhone } from '../support/browser.ts';
-import { ROOT, startPlatform, type TestPlatform } from '../support/platform.ts';
+import { findBrowser, launchBrowser, openPhone, screenshot } from '../support/browser.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
-const SCREENSHOTS = `${ROOT}test-results`;
 const NICKNAME = '<img src=x>李';
 const LINE = '<script>alert(1)</script><b>hi</b>';
 
@@ -15,7 +13,6 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
 
   beforeAll(async () => {
     [platform, browser] = await Promise.all([startPlatform(), launchBrowser()]);
-    mkdirSync(SCREENSHOTS, { recursive: true });
   });
   afterAll(async () => {
     await browser.close();
@@ -28,10 +25,10 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
     page.getByRole('button', { name, exact: true }).first().click();
 
   /** Waits until the text is shown as it was typed, and checks that none of it became markup. */
-  async function expectAsText(page: Page, text: string, screenshot: string) {
+  async function expectAsText(page: Page, text: string, name: string) {
     await page.getByText(text).first().waitFor();
     expect(await page.locator('img[src=x], body script, bdi b').count()).toBe(0);
-    await page.screenshot({ path: `${SCREENSHOTS}/${screenshot}.png` });
+    await screenshot(page, name);
   }
 
   it('two players meet, talk, befriend each other and are ranked, with markup in a nickname', async () => {
@@ -44,7 +41,7 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
 
     await go(host.page, '#/rooms/chase');
     await host.page.getByLabel('Start').waitFor();
-    await host.page.screenshot({ path: `${SCREENSHOTS}/rooms.png` });
+    await screenshot(host.page, 'rooms');
     await press(host.page, 'Create a room');
     const code = () => host.page.textContent('[data-room-code]');
     await expect.poll(code).toMatch(/^[A-Z]{6}$/);
@@ -68,7 +65,7 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
 
     await press(host.page, 'Start');
     await expect.poll(() => guest.page.textContent('[data-readout=P1] dd')).toBe('20');
-    await guest.page.screenshot({ path: `${SCREENSHOTS}/playing.png` });
+    await screenshot(guest.page, 'playing');
     await go(guest.page, '#/friends');
     await guest.page.getByText('Playing Maze chase').waitFor();
     await expectAsText(guest.page, NICKNAME, 'friends');
@@ -79,14 +76,14 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
     await expectAsText(operator.page, NICKNAME, 'console-players');
     await press(operator.page, 'Rooms');
     await press(operator.page, 'Stop');
-    await operator.page.screenshot({ path: `${SCREENSHOTS}/console-rooms.png` });
+    await screenshot(operator.page, 'console-rooms');
     await press(operator.page, 'Yes, stop');
     await host.page.waitForSelector('[data-ending=stopped]');
     await press(operator.page, 'Audit log');
     await expectAsText(operator.page, '/stop', 'console-audit');
     await press(operator.page, 'Usage');
     await operator.page.getByRole('table').waitFor();
-    await operator.page.screenshot({ path: `${SCREENSHOTS}/console-usage.png` });
+    await screenshot(operator.page, 'console-usage');
 
     await go(guest.page, '#/scores/chase');
     await expectAsText(guest.page, NICKNAME, 'scores');

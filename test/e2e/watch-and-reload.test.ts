@@ -1,11 +1,9 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { configFile, scratchProject } from '../infra/scratch.ts';
-import { findBrowser, launchBrowser, openPhone } from '../support/browser.ts';
-import { ROOT, startPlatform, TAG } from '../support/platform.ts';
-
-const SCREENSHOTS = `${ROOT}test-results`;
+import { findBrowser, launchBrowser, openPhone, screenshot } from '../support/browser.ts';
+import { startPlatform, TAG } from '../support/platform.ts';
 
 /** The game of tag, with an edit to its rules. */
 function tagWith(from: string, to: string) {
@@ -20,7 +18,6 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
   let browser: Browser;
   beforeAll(async () => {
     browser = await launchBrowser();
-    mkdirSync(SCREENSHOTS, { recursive: true });
   });
   afterAll(() => browser.close());
 
@@ -37,7 +34,7 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
     const { page, errors } = await open(ROOT, '#/play/chase?ghosts=64');
     await page.waitForSelector('[data-ending=finished]', { timeout: 90_000 });
     const finalReadouts = await page.textContent('header dl');
-    await page.screenshot({ path: `${SCREENSHOTS}/watch-link.png` });
+    await screenshot(page, 'watch-link');
 
     await page.route('**/assets/ai-*.js', (route) => route.abort(), { times: 1 });
     await page.getByRole('link', { name: 'Watch the replay' }).tap();
@@ -50,7 +47,7 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
     await expect.poll(() => page.textContent('[data-readout=Lives] dd')).toBe('3');
     await position.fill('90');
     await expect.poll(() => page.textContent('.controls span')).toMatch(/^0:04 \//);
-    await page.screenshot({ path: `${SCREENSHOTS}/watch.png` });
+    await screenshot(page, 'watch');
     await page.getByRole('combobox', { name: 'Speed' }).selectOption('8');
     await button(page, 'Play').tap();
     await expect.poll(() => position.inputValue()).toBe(await position.getAttribute('max'));

@@ -1,5 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { onTestFinished } from 'vitest';
 
@@ -82,4 +83,10 @@ export async function swipe(page: Page, across: number, down: number) {
   await touch('touchMove', 1);
   await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
   await session.detach();
+}
+
+/** Into `test-results/`, for a person to look at. */
+export function screenshot(page: Page, name: string) {
+  const path = fileURLToPath(new URL(`../../test-results/${name}.png`, import.meta.url));
+  return page.screenshot({ path });
 }

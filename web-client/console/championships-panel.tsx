@@ -11,6 +11,7 @@ import { Problem } from '../app/parts/page.tsx';
 import { PagedList } from '../app/parts/paged-list.tsx';
 import { useAction } from '../app/parts/use-api.ts';
 import { ChampionshipSummary } from '../app/scores/championships.tsx';
+import { GameSelect } from './game-select.tsx';
 
 interface Props {
   readonly games: readonly { readonly id: string; readonly title: string }[];
@@ -22,16 +23,7 @@ export default function ChampionshipsPanel({ games }: Props): JSX.Element {
   return (
     <>
       <section>
-        <label>
-          Game
-          <select value={game} onChange={(event) => setGame(event.currentTarget.value)}>
-            {games.map(({ id, title }) => (
-              <option key={id} value={id}>
-                {title}
-              </option>
-            ))}
-          </select>
-        </label>
+        <GameSelect games={games} chosen={game} onChoose={setGame} />
         <PagedList
           key={`${game}#${round}`}
           load={(api, cursor) => api.call(listChampionships, { game, cursor })}

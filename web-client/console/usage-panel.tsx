@@ -4,6 +4,7 @@ import { listUsage, type UsageDay } from '../../engine/contracts/api/supervision
 import { Problem, Tabs } from '../app/parts/page.tsx';
 import { useApi } from '../app/parts/use-api.ts';
 import type { ScreenProps } from '../app/screens.ts';
+import { GameSelect } from './game-select.tsx';
 
 const SHOWN_DAYS = 30;
 
@@ -41,17 +42,11 @@ export function UsagePanel({ games }: Pick<ScreenProps, 'games'>): JSX.Element {
     <section>
       <h2>Usage by UTC day</h2>
       <Problem text={problem} />
-      <label>
-        Game
-        <select value={game} onChange={(event) => setGame(event.currentTarget.value)}>
-          <option value="">All games</option>
-          {games.map(({ id, title }) => (
-            <option key={id} value={id}>
-              {title}
-            </option>
-          ))}
-        </select>
-      </label>
+      <GameSelect
+        games={[{ id: '', title: 'All games' }, ...games]}
+        chosen={game}
+        onChoose={setGame}
+      />
       <Tabs labels={MEASURES} chosen={measure} onChoose={setMeasure} />
       {value && <Bars days={days} measure={measure} />}
       <nav class="tabs">
