@@ -30,6 +30,9 @@ const SUCCESSOR_MS = 2 * WAKE_MS;
 /** How long a master with no room waits for those that it has been offered. */
 const IDLE_MS = 2 * LEASE_MS;
 
+/** A master with nothing to do makes one round, and should leave the directory clean. */
+const STRIKES_PER_ROUND = 16;
+
 /** One invocation, as Lambda and the thread know it. */
 export interface Term {
   readonly endsAtMs: number;
@@ -216,7 +219,9 @@ export class Master {
   #strikeTheDead(running: Running): void {
     const { cloud, background } = this.#hosting;
     const alive = liveMasters(running, cloud.clock.now());
-    const dead = running.masters.find((master) => !alive.includes(master));
-    if (dead) background.start('strike a dead master', cloud.store.directory.strike(dead));
+    const dead = running.masters.filter((master) => !alive.includes(master));
+    for (const master of dead.slice(0, STRIKES_PER_ROUND)) {
+      background.start('strike a dead master', cloud.store.directory.strike(master));
+    }
   }
 }

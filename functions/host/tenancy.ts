@@ -50,9 +50,14 @@ export class Tenancy {
   }
 
   /** Leaves the room to its successor. The wake stamp keeps the gateway from starting a third. */
-  async handOver({ checkpoint }: Snapshot, shapeHash: number, isAwaited: boolean): Promise<void> {
+  async handOver(snapshot: Snapshot, shapeHash: number, isAwaited: boolean): Promise<void> {
+    const { checkpoint, effects } = snapshot;
     const wakeUntilMs = isAwaited ? this.#hosting.cloud.clock.now() + WAKE_MS : 0;
-    await this.#persist(() => this.lease.release({ checkpoint, shapeHash, wakeUntilMs }));
+    const isStored = await this.#persist(() =>
+      this.lease.release({ checkpoint, shapeHash, wakeUntilMs }),
+    );
+    // If the players have gone too, no master may come for a long time.
+    if (isStored && !isAwaited) await this.#persist(() => this.writeEffects(effects));
   }
 
   /** Puts a room that nobody is connected to aside, until somebody is. */

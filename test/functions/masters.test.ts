@@ -132,6 +132,31 @@ describe('a game that throws', () => {
 });
 
 describe('the end of a term', () => {
+  it('writes the score of a player who leaves just before it, though no successor comes', async () => {
+    const world = worldWith({ termMs: 8000 });
+    const pages = [await openRoom(world), await world.openPage('room0', 'other')];
+    await untilPlaying(world, pages);
+    world.weather.rates = { ...world.weather.rates, tardy: 1 };
+    const [master] = world.masters;
+    const update = world.table.update.bind(world.table);
+    // The last checkpoint before the release is the seventh.
+    world.table.update = (key, change) => {
+      if (change.set?.['revision'] === 7) void pages[0]?.match.leave();
+      return update(key, change);
+    };
+    await world.clock.runUntil(() => master?.process.isAlive === false, 10_000);
+    expect(storedResults(world.table)).toHaveLength(1);
+  });
+
+  it('leaves no dead master in the directory', async () => {
+    const world = worldWith();
+    for (const masterId of [1, 2, 3])
+      await world.store.directory.heartbeat({ masterId, aliveUntilMs: 0, roomLimit: 1 });
+    world.startMaster({ masterId: 4, hops: 0 });
+    await world.clock.advance(5000);
+    expect(world.table.scan('running')).toEqual([]);
+  });
+
   it.each([
     ['closes the page', undefined],
     ['vanishes with no $disconnect', 'vanish'],
