@@ -3,7 +3,7 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { configFile, scratchProject } from '../infra/scratch.ts';
 import { findBrowser, launchBrowser, openPhone, screenshot } from '../support/browser.ts';
-import { startPlatform, TAG } from '../support/platform.ts';
+import { ROOT, startPlatform, TAG } from '../support/platform.ts';
 
 /** The game of tag, with an edit to its rules. */
 function tagWith(from: string, to: string) {
