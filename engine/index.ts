@@ -13,6 +13,7 @@ export {
   type Command,
   type CommandDefinition,
   type Game,
+  type Preset,
   type Room,
   type Scene,
   type Seat,

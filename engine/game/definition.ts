@@ -55,6 +55,8 @@ export interface CommandDefinition<Args, GameRoom, GameScene> {
   execute(room: GameRoom, by: Sender, args: Args): void;
   /** Shows the player's own command on their phone before the master confirms it. */
   predict?(scene: GameScene, by: Sender, args: Args): void;
+  /** For a task's command: which actor of `plans` it steers, so the overlay can name its slave. */
+  actor?(args: Args): number;
 }
 
 export interface TaskDefinition<Input, GameRoom> {
@@ -70,6 +72,15 @@ export type Command<Commands = Record<string, unknown>> = {
   [Name in keyof Commands & string]: { name: Name; args: Commands[Name] };
 }[keyof Commands & string];
 
+/** A ready-made way to play, which the home screen offers. */
+export interface Preset<Options> {
+  readonly name: string;
+  /** One short line. */
+  readonly description: string;
+  /** Beside the game's own options, `map` names one of its maps. */
+  readonly options: Partial<Options> & { readonly map?: string };
+}
+
 /** A game's rules. The types are all inferred by {@link defineGame}. */
 export interface Game<
   State = unknown,
@@ -84,6 +95,10 @@ export interface Game<
   readonly id: string;
   /** The name that players see. The id unless given. */
   readonly title?: string;
+  /** One line for the home screen. */
+  readonly description?: string;
+  /** The first is what "Play" starts. */
+  readonly presets?: readonly Preset<NoInfer<Options>>[];
   readonly players: { readonly min: number; readonly max: number };
   /** When a match starts and ends. `automatic` unless given. */
   readonly lifeCycle?: LifeCycle;
@@ -130,6 +145,11 @@ export interface Game<
   score?(room: Room<State, Options, World>, seat: number): number | undefined;
   /** Moves a view forward by one frame on the phone, in place. */
   predict?(scene: Scene<View, Options, World>): void;
+  /**
+   * For the overlay that shows the cloud at work: each actor's number, with its plan as whole numbers
+   * that the game's drawing understands. Any player can ask for it, so give away no secret.
+   */
+  plans?(room: Room<State, Options, World>, seat: number): Iterable<readonly [number, number[]]>;
   /** The next command of a scripted player, for load tests. */
   script?(
     scene: Scene<View, Options, World>,

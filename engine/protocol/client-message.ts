@@ -24,6 +24,7 @@ export const clientMessageSchema = t.struct({
   /** A view is overdue: the gateway should see whether the room has a master. */
   isWaiting: t.bool(),
   wantsWholeView: t.bool(),
+  wantsInsight: t.bool(),
   /** The player gives up the seat. */
   isLeaving: t.bool(),
 });

@@ -1,6 +1,7 @@
 import { LIMITS } from '../contracts/limits.ts';
 import type { Infer, Schema } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
+import { insightSchema, type Insight } from './insight.ts';
 
 const COUNT = t.int({ min: 0 });
 
@@ -45,6 +46,7 @@ export interface Update<View = unknown> {
   isStarted: boolean;
   receipt: Receipt;
   view: View;
+  insight: Insight | undefined;
 }
 
 export function updateSchema<View>(view: Schema<View>): Schema<Update<View>> {
@@ -54,6 +56,7 @@ export function updateSchema<View>(view: Schema<View>): Schema<Update<View>> {
     isStarted: t.bool(),
     receipt: receiptSchema,
     view,
+    insight: t.optional(insightSchema),
   });
 }
 

@@ -32,6 +32,7 @@ export function checkpointView(
     isStarted: match.isStarted,
     receipt,
     view: match.viewOf(viewer.seat),
+    insight: undefined,
   });
   // Numbered by frame, so a client drops a checkpoint that it has seen, and notices a dead master.
   return viewTexts(bytes, { epoch, number: match.frame + (isOver ? 1 : 0), isDelta: false });

@@ -4,6 +4,7 @@ import { lifeCycleOf } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
 import { Random } from '../game/random.ts';
 import { schemasOf } from '../game/schemas.ts';
+import type { Insight } from '../protocol/insight.ts';
 import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
 import type { MatchSeat, SavedMatch } from './checkpoint.ts';
@@ -12,6 +13,7 @@ import type { Input, Steering } from './input.ts';
 import { PendingTasks, type Ask, type TaskName } from './pending-tasks.ts';
 
 const NO_SEAT = -1;
+const REMEMBERED_ACTORS = 8192;
 
 export interface MatchSetup {
   readonly game: Game;
@@ -46,6 +48,8 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   isEnded = false;
   /** In no checkpoint: each master begins by journalling it anew. */
   steering: Steering = { owner: undefined, requests: new Map(), isManual: false };
+  /** By actor, who ran its last task. */
+  readonly #slaves = new Map<number, number | undefined>();
   #isStarted: boolean;
 
   constructor({ game, options, world, seed }: MatchSetup, saved?: SavedMatch) {
@@ -76,9 +80,10 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       if (reason !== undefined) refusals.set(input, reason);
     }
     const { answers, missed } = this.tasks.takeDue(this.frame);
-    for (const { answer, lateFrames } of answers) {
+    for (const { answer, lateFrames, slave } of answers) {
       for (const command of schemasOf(this.game).decodeAnswer(answer)) {
         this.#run(command, 'task', { seat: NO_SEAT, lateFrames });
+        this.#credit(command, slave);
       }
     }
     this.#advance();
@@ -96,6 +101,13 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     if (!isSpectator(seat)) return view.of(this, seat);
     if (view.forSpectators) return view.forSpectators(this);
     throw new TypeError(`"${id}" has no spectators. Give its view a forSpectators.`);
+  }
+
+  plansFor(seat: number): Insight['plans'] {
+    const plans = isSpectator(seat) ? [] : [...(this.game.plans?.(this, seat) ?? [])];
+    return new Map(
+      plans.map(([actor, steps]) => [actor, { slave: this.#slaves.get(actor), steps }]),
+    );
   }
 
   end(): void {
@@ -118,6 +130,13 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       effects: this.effects,
       state: encode(this.game.state, this.state),
     };
+  }
+
+  #credit({ name, args }: Command, slave: number | undefined): void {
+    const actor = this.game.commands[name]?.actor?.(args);
+    if (actor === undefined) return;
+    if (this.#slaves.size >= REMEMBERED_ACTORS) this.#slaves.clear();
+    this.#slaves.set(actor, slave);
   }
 
   #advance(): void {

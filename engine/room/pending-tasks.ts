@@ -21,14 +21,17 @@ export const askSchema = t.struct({
 export const taskNameSchema = t.struct({ kind: t.int({ min: 0 }), key: t.int({ min: 0 }) });
 
 export type TaskName = Infer<typeof taskNameSchema>;
-export type Task = Infer<typeof taskSchema>;
+
+/** `slave` says who answered. No checkpoint holds it, and no rule sees it. */
+export type Task = Infer<typeof taskSchema> & { slave?: number };
 
 /** The tasks of one kind that were asked for on one frame, less those applied or dropped since. */
-export type Ask = Infer<typeof askSchema>;
+export type Ask = Omit<Infer<typeof askSchema>, 'tasks'> & { tasks: Map<number, Task> };
 
 export interface DueAnswer extends TaskName {
   readonly lateFrames: number;
   readonly answer: Uint8Array;
+  readonly slave: number | undefined;
 }
 
 /** A room's tasks from the frame that asks for them to the frame that applies their answers. */
@@ -75,10 +78,10 @@ export class PendingTasks {
       const lateFrames = frame - askedFrame - delayFrames;
       if (lateFrames < 0) continue;
       const kind = this.#kinds.indexOf(name);
-      for (const { key, answer } of tasks.values()) {
+      for (const { key, answer, slave } of tasks.values()) {
         if (answer === undefined && lateFrames === 0) missed.push({ kind, key });
         if (answer === undefined) continue;
-        answers.push({ kind, key, lateFrames, answer });
+        answers.push({ kind, key, lateFrames, answer, slave });
         tasks.delete(key);
       }
       // Half a second on, an answer is stale. Dropping the task frees its key for a fresh one.

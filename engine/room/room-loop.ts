@@ -2,6 +2,7 @@ import { isSpectator } from '../contracts/limits.ts';
 import { allowsSpectators } from '../game/definition.ts';
 import { schemasOf } from '../game/schemas.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
+import type { Vitals } from '../protocol/insight.ts';
 import { EMPTY_RECEIPT, updateSchema, type Update } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
 import { checkpointSchema, NO_TASKS, type TaskTally } from './checkpoint.ts';
@@ -54,6 +55,8 @@ interface Link {
 export class RoomLoop {
   readonly match: Match;
   readonly tally: TaskTally;
+  /** Kept up to date by the host. */
+  vitals: Vitals = { fanOut: 0, frameMicroseconds: 0 };
   readonly #journal: Journal;
   readonly #feedSetup: FeedSetup;
   readonly #inboxes = new Map<number, Inbox>();
@@ -204,7 +207,11 @@ export class RoomLoop {
     const receipt = isSpectator(seat)
       ? EMPTY_RECEIPT
       : this.#inboxOf(seat, visitor).receipt(match.seats.get(seat)?.commandsHandled ?? 0);
-    return { frame: match.frame, isStarted: match.isStarted, receipt, view: match.viewOf(seat) };
+    const insight = visitor.message?.wantsInsight
+      ? { ...this.vitals, plans: match.plansFor(seat) }
+      : undefined;
+    const { frame, isStarted } = match;
+    return { frame, isStarted, receipt, view: match.viewOf(seat), insight };
   }
 
   #inboxOf(seat: number, { stream }: Visitor): Inbox {

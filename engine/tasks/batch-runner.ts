@@ -20,11 +20,13 @@ export class BatchRunner {
   readonly checkMicroseconds: number;
   readonly #builds: readonly GameBuild[];
   readonly #clock: Clock;
+  readonly #id: number;
   /** By game and map, which the bundle bounds. */
   readonly #prepared = new Map<string, Prepared>();
   #isFirst = true;
 
-  constructor(builds: readonly GameBuild[], clock: Clock) {
+  constructor(builds: readonly GameBuild[], clock: Clock, id = 0) {
+    this.#id = id;
     this.#builds = builds;
     this.#clock = clock;
     this.checkMicroseconds = Math.round(checkHardwareMs(clock) * 1000);
@@ -37,7 +39,8 @@ export class BatchRunner {
     const isFirst = this.#isFirst;
     this.#isFirst = false;
     const { checkMicroseconds } = this;
-    return { outcomes, microseconds: this.#microsecondsSince(startMs), checkMicroseconds, isFirst };
+    const microseconds = this.#microsecondsSince(startMs);
+    return { outcomes, microseconds, checkMicroseconds, isFirst, runnerId: this.#id };
   }
 
   isPrepared({ game, map }: Pick<Group, 'game' | 'map'>): boolean {

@@ -40,6 +40,8 @@ export const batchReplySchema = t.struct({
   checkMicroseconds: MICROSECONDS,
   /** Whether it was the runner's first batch: on Lambda, a cold start. */
   isFirst: t.bool(),
+  /** Tells one slave's environment from another's. */
+  runnerId: t.int({ max: 2 ** 32 - 1 }),
 });
 
 export type Group = Infer<typeof groupSchema>;

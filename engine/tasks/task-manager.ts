@@ -31,6 +31,8 @@ const SURPRISE_SHARE = 0.25;
  */
 export class TaskManager {
   readonly budget: InvokeBudget;
+  /** How many Invokes the last `dispatch` sent. */
+  fanOut = 0;
   readonly #setup: TaskManagerSetup;
   readonly #policy: Policy;
   readonly #estimates = new Estimates();
@@ -59,6 +61,7 @@ export class TaskManager {
 
   /** Call once a frame, after every room has submitted. Resolves when these batches are back. */
   dispatch(): Promise<unknown> {
+    this.fanOut = 0;
     const wanted = [...this.#slaves.recall(), ...this.#waiting].filter(isWanted);
     const jobs = wanted.filter(({ source }) => !this.#isWarming(source));
     this.#waiting = wanted.filter(({ source }) => this.#isWarming(source));
@@ -120,6 +123,7 @@ export class TaskManager {
     const isSendable = (job: Job): boolean => width > 0 && job.setbacks < MAX_SETBACKS;
     const batches = deal(jobs.filter(isSendable), width, (job) => this.#estimates.costMs(job));
     const replies = this.#slaves.send(batches, frameMs);
+    this.fanOut = batches.length;
     metrics.sample('FanOut', batches.length);
     const stranded = jobs.filter((job) => !isSendable(job));
     this.#rescue(stranded, frameMs * RESCUE_SHARE);

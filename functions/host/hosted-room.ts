@@ -1,5 +1,6 @@
 import { traceOf } from '../../engine/errors.ts';
 import { optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
+import type { Vitals } from '../../engine/protocol/insight.ts';
 import type { NoticeCode } from '../../engine/protocol/notice.ts';
 import { RoomLoop, type Snapshot } from '../../engine/room/room-loop.ts';
 import type { TaskFate, TaskSource } from '../../engine/tasks/job.ts';
@@ -83,7 +84,8 @@ export class HostedRoom implements TaskSource {
   }
 
   /** Returns whether it stepped: it does not while its lease is in doubt. */
-  runFrame(): boolean {
+  runFrame(vitals: Vitals): boolean {
+    this.#loop.vitals = vitals;
     if (this.tenancy.lease.isLost) this.#letGo(() => Promise.resolve());
     if (!this.#isActive) return false;
     const isHeld = this.tenancy.lease.isHeld;

@@ -1,3 +1,4 @@
+import { VitalsMeter } from '../../engine/room/vitals-meter.ts';
 import type { HostedRoom } from './hosted-room.ts';
 import type { Hosting } from './hosting.ts';
 
@@ -16,6 +17,7 @@ export class Pacemaker {
   readonly #busyMs: () => number;
   readonly #originMs: number;
   readonly #dueAtMs = new Map<HostedRoom, number>();
+  readonly #meter = new VitalsMeter();
   #cancel: (() => void) | undefined;
   #busyBeforeMs = 0;
 
@@ -51,7 +53,7 @@ export class Pacemaker {
 
   #beat(rooms: readonly HostedRoom[], beatMs: number): void {
     const { cloud, tasks, metrics, background } = this.#hosting;
-    const stepped = rooms.filter((room) => room.runFrame());
+    const stepped = rooms.filter((room) => room.runFrame(this.#meter.vitals));
     background.start('run tasks', tasks.dispatch());
 
     const delayMs = cloud.clock.now() - beatMs;
@@ -59,7 +61,9 @@ export class Pacemaker {
     metrics.count('LateFrames', stepped.filter(({ frameMs }) => delayMs > frameMs).length);
     // All that the thread has done since the last beat, so the SDK's share of posts and reads too.
     const busyMs = this.#busyMs();
-    metrics.sample('FrameTime', busyMs - this.#busyBeforeMs);
+    const workMs = busyMs - this.#busyBeforeMs;
+    metrics.sample('FrameTime', workMs);
+    this.#meter.note(beatMs, { workMs, fanOut: tasks.fanOut });
     this.#busyBeforeMs = busyMs;
 
     for (const room of rooms) {

@@ -16,7 +16,7 @@ import {
 } from './rules/planning.ts';
 import { judge, newLevel } from './rules/referee.ts';
 import { newRunner } from './rules/runners.ts';
-import { boardOfFirstRunner, boardSeenBy } from './rules/sight.ts';
+import { boardOfFirstRunner, boardSeenBy, routesSeenBy } from './rules/sight.ts';
 import {
   boardSchema,
   directionSchema,
@@ -50,6 +50,7 @@ export default defineGame({
     plan: {
       from: 'task',
       args: planSchema,
+      actor: (plan) => plan.ghost,
       isValid: ({ state }, _by, plan) => state.ghosts.has(plan.ghost),
       execute({ state, world }, _by, plan) {
         const ghost = state.ghosts.get(plan.ghost);
@@ -78,6 +79,7 @@ export default defineGame({
   score: ({ state, options }, seat) =>
     options.endless ? undefined : state.runners.get(seat)?.score,
   predict: ({ view, world }) => advance(view, world),
+  plans: routesSeenBy,
 
   script(scene, random) {
     const to = fleeingTurn(scene, random);

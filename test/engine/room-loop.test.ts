@@ -81,7 +81,12 @@ function table(checkpoint?: Uint8Array, seat = 0) {
         frameGap: frame - (commands[index - 1]?.[0] ?? 0),
         bytes: schemas.encodeCommand({ name: typeof args === 'string' ? 'say' : 'grow', args }),
       }));
-      const flags = { isWaiting: false, wantsWholeView: false, isLeaving: false };
+      const flags = {
+        isWaiting: false,
+        wantsWholeView: false,
+        wantsInsight: false,
+        isLeaving: false,
+      };
       visitor = {
         ...visitor,
         message: { number: ++number, firstCommand: 1, commands: encoded, ...flags, ...rest },

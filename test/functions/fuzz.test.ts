@@ -26,7 +26,11 @@ function hostileText(random: Random, number: number) {
     ])(),
   });
   const commands = Array.from({ length: random.below(40) }, command);
-  const flags = { isWaiting: random.below(4) === 0, wantsWholeView: random.below(4) === 0 };
+  const flags = {
+    isWaiting: random.below(4) === 0,
+    wantsWholeView: random.below(4) === 0,
+    wantsInsight: false,
+  };
   const fields = { number: rarely(number), firstCommand: rarely(1), commands, ...flags };
   const bytes = encode(clientMessageSchema, messageOf(fields));
   return random.pick([

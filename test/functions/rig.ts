@@ -7,7 +7,7 @@ import { apiOf } from '../support/simulated-api.ts';
 import { untilPlaying } from '../support/simulated.ts';
 
 export function messageOf(fields: Partial<ClientMessage>): ClientMessage {
-  const flags = { isWaiting: false, wantsWholeView: false, isLeaving: false };
+  const flags = { isWaiting: false, wantsWholeView: false, wantsInsight: false, isLeaving: false };
   return { number: 1, firstCommand: 1, commands: [], ...flags, ...fields };
 }
 

@@ -44,6 +44,7 @@ export async function openRawClient(platform: TestPlatform, roomId: string, code
       commands: [],
       isWaiting: false,
       wantsWholeView: false,
+      wantsInsight: false,
       isLeaving: false,
       ...message,
     });

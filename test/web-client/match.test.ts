@@ -129,7 +129,12 @@ describe('a client', () => {
         });
       }
       const { commands } = outbox.forMessage();
-      const flags = { isWaiting: true, wantsWholeView: true, isLeaving: false };
+      const flags = {
+        isWaiting: true,
+        wantsWholeView: true,
+        wantsInsight: false,
+        isLeaving: false,
+      };
       const text = encodeText(clientMessageSchema, {
         number: 2 ** 30,
         firstCommand: 2 ** 30,

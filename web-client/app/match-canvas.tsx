@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { showMatch } from '../sdk/index.ts';
+import { preferences } from './platform.ts';
 import type { Playing } from './use-match.ts';
 
 interface Props {
@@ -13,7 +14,10 @@ export function MatchCanvas({ playing, label }: Props): JSX.Element {
   useEffect(() => {
     const life = new AbortController();
     if (playing && canvas.current)
-      showMatch(canvas.current, playing.match, playing.drawing, life.signal);
+      showMatch(canvas.current, playing.match, playing.drawing, {
+        signal: life.signal,
+        preferences,
+      });
     return () => life.abort();
   }, [playing]);
   return <canvas ref={canvas} role="img" aria-label={label} />;

@@ -1,11 +1,13 @@
 import { systemClock } from '../../engine/clock.ts';
-import { ApiClient, fetchAddresses, Reloader, type TokenStore } from '../sdk/index.ts';
+import { ApiClient, fetchAddresses, Preferences, Reloader, type TokenStore } from '../sdk/index.ts';
 
 export const reloader = new Reloader({
   storage: ifAllowed(() => sessionStorage),
   clock: systemClock,
   reload: () => location.reload(),
 });
+
+export const preferences = new Preferences(ifAllowed(() => localStorage));
 
 let api: ApiClient | undefined;
 

@@ -2,6 +2,7 @@ import type { Game, Scene } from '../../engine/game/definition.ts';
 import type { OptionValues } from '../../engine/game/options.ts';
 import type { Match } from './match.ts';
 import type { Moment } from './predictor.ts';
+import type { Preferences, SwitchName } from './preferences.ts';
 
 /** Where a game draws. The context is scaled so that its units are CSS pixels. */
 export interface Surface {
@@ -11,13 +12,18 @@ export interface Surface {
   /** Device pixels to a CSS pixel. */
   readonly pixelRatio: number;
   readonly timeMs: number;
+  /** `low` on a device that cannot keep up: leave out glows and particles. */
+  readonly effects: 'full' | 'low';
+  /** The player has asked for reduced motion: no shaking, flashing or flying text. */
+  readonly isCalm: boolean;
 }
 
 export interface Stage {
-  /** The element to take touches from. */
+  /** The element to take touches from. Controls are laid over it, in its parent. */
   readonly element: HTMLElement;
   /** Aborted when the match leaves the screen. */
   readonly signal: AbortSignal;
+  readonly preferences: Preferences;
 }
 
 /** One figure in the bar above the game. It is shown as text, which a screen reader can read. */
@@ -26,6 +32,18 @@ export interface Readout {
   readonly value: string;
   /** A CSS colour. */
   readonly color?: string;
+}
+
+/**
+ * Shows one match. Sounds and effects belong in `stepped` and `confirmed`, which tell of change as it
+ * happens. Neither is called across a leap, such as a tab's return from the background.
+ */
+export interface Painter<View = unknown, Options = OptionValues, World = unknown> {
+  draw(surface: Surface, moment: Moment<View, Options, World>): void;
+  /** The drawn frame has moved on. It is prompt but predicted: good for the player's own acts. */
+  stepped?(before: Scene<View, Options, World>, after: Scene<View, Options, World>): void;
+  /** A view has come. It is late but true: good for what only the master decides. */
+  confirmed?(before: Scene<View, Options, World>, after: Scene<View, Options, World>): void;
 }
 
 /** A game's `draw` entry. */
@@ -37,12 +55,13 @@ export interface Drawing<
 > {
   /** How to play, in a line. */
   readonly hint?: string;
+  /** The switches that this game has a use for, beside `sound`, `vibration` and `overlay`. */
+  readonly switches?: readonly SwitchName[];
   /** Hooks up the input, and returns what draws each of the display's frames. */
-  start(
-    match: Match<View, Options, World, Commands>,
-    stage: Stage,
-  ): { draw(surface: Surface, moment: Moment<View, Options, World>): void };
+  start(match: Match<View, Options, World, Commands>, stage: Stage): Painter<View, Options, World>;
   readouts?(scene: Scene<View, Options, World>): Readout[];
+  /** What the result screen says of the last view, such as "You reached level 3". */
+  verdict?(scene: Scene<View, Options, World>): string;
 }
 
 /** Gives a game's drawing the types of its rules. */
@@ -52,30 +71,4 @@ export function defineDrawing<State, Options, World, View, Commands, Tasks, Brie
 ): Drawing;
 export function defineDrawing(_rules: Game, drawing: Drawing): Drawing {
   return drawing;
-}
-
-/** Draws a match on a canvas at the display's rate, as sharp as the screen allows. */
-export function showMatch(
-  canvas: HTMLCanvasElement,
-  match: Match,
-  drawing: Drawing,
-  signal: AbortSignal,
-): void {
-  const context = canvas.getContext('2d', { alpha: false });
-  if (context === null) throw new Error('This browser cannot draw on a canvas.');
-  const painter = drawing.start(match, { element: canvas, signal });
-  const paint = (timeMs: number): void => {
-    if (signal.aborted) return;
-    requestAnimationFrame(paint);
-    const { clientWidth: width, clientHeight: height } = canvas;
-    const pixelRatio = devicePixelRatio;
-    const [across, down] = [Math.round(width * pixelRatio), Math.round(height * pixelRatio)];
-    if (canvas.width !== across || canvas.height !== down)
-      Object.assign(canvas, { width: across, height: down });
-    context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
-    const moment = match.moment();
-    if (moment && width * height > 0)
-      painter.draw({ context, width, height, pixelRatio, timeMs }, moment);
-  };
-  requestAnimationFrame(paint);
 }

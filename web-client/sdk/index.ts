@@ -1,5 +1,6 @@
 export type { Addresses } from '../../engine/contracts/addresses.ts';
 export type { Recording, RoomStatus, SeatGrant } from '../../engine/contracts/api/lobby.ts';
+export type { Insight } from '../../engine/protocol/insight.ts';
 export {
   ApiClient,
   fetchAddresses,
@@ -11,21 +12,24 @@ export type { Socket } from './dialer.ts';
 export { onArrowKey, onSwipe } from './directions.ts';
 export {
   defineDrawing,
-  showMatch,
   type Drawing,
+  type Painter,
   type Readout,
   type Stage,
   type Surface,
 } from './drawing.ts';
 export { endingOf, isWatchable, wayForward, type Ending, type WayForward } from './endings.ts';
 export { followPage } from './follow-page.ts';
+export { Glide, type GlideSetup, type Point } from './glide.ts';
 export type { Status } from './link.ts';
 export { loadPart } from './load-part.ts';
 export type { Match, MatchEvents, MatchStatistics, Settlement } from './match.ts';
 export { play, type ClientGame, type PlayOptions } from './play.ts';
 export type { Playback, Progress } from './playback.ts';
 export type { Moment } from './predictor.ts';
+export { Preferences, type SwitchName } from './preferences.ts';
 export { Reloader, type ReloadReason } from './reloader.ts';
 export { Accounts } from './services/accounts.ts';
 export { Chat, type ChatUpdate } from './services/chat.ts';
+export { showMatch, type ShowOptions } from './show-match.ts';
 export { watch, type WatchedGame } from './watch.ts';

@@ -58,6 +58,7 @@ export class Link {
   /** Text on the wire. */
   readonly traffic = { upBytes: 0, downBytes: 0, downMessages: 0 };
   status: Status = { name: 'connecting' };
+  wantsInsight = false;
   readonly #game: Game;
   readonly #setup: LinkSetup;
   readonly #listener: LinkListener;
@@ -108,6 +109,7 @@ export class Link {
       ...this.outbox.forMessage(),
       isWaiting,
       wantsWholeView: this.#hasLostBase(nowMs),
+      wantsInsight: this.wantsInsight,
       isLeaving: this.#isLeaving,
     });
     this.#spokeAtMs = nowMs;

@@ -1,4 +1,5 @@
 import { isSpectator } from '../../engine/contracts/limits.ts';
+import type { Insight } from '../../engine/protocol/insight.ts';
 import type { News } from '../../engine/protocol/news.ts';
 import type { Game, Scene } from '../../engine/game/definition.ts';
 import type { OptionValues } from '../../engine/game/options.ts';
@@ -44,6 +45,8 @@ export interface MatchStatistics {
   readonly unacknowledged: number;
   /** How many commands the room has executed or refused for this seat, by its own count. */
   readonly handled: number;
+  /** From giving a command to hearing of it, for nine in ten of the recent ones. */
+  readonly roundTripMs: number;
 }
 
 /** A player's side of a room. It reconnects by itself, and loses and doubles no command. */
@@ -62,7 +65,13 @@ export interface Match<
   readonly isStarted: boolean;
   /** A spectator's `seat` is none of the room's, and `send` takes nothing from them. */
   readonly isSpectator: boolean;
+  /** It runs on this device: nobody can join it, and its score is not ranked. */
+  readonly isOffline: boolean;
   readonly statistics: MatchStatistics;
+  /** How the cloud is doing the room's work, from the first view after `askForInsight(true)`. */
+  readonly insight: Insight | undefined;
+  /** While it is on, views are larger. */
+  askForInsight(isWanted: boolean): void;
   /** Returns the command's number, or `undefined` if no match is under way to take it. */
   send<Name extends keyof Commands & string>(name: Name, args: Commands[Name]): number | undefined;
   /** What to draw now, the player's own commands included. `undefined` until the first view. */
@@ -83,6 +92,7 @@ export interface Match<
 
 export type Seating = Omit<Scene<unknown, OptionValues, unknown>, 'view' | 'frame'> & {
   readonly roomId: string;
+  readonly isOffline?: boolean;
 };
 
 type Events = MatchEvents<unknown>;
@@ -92,6 +102,7 @@ export class RemoteMatch implements Match {
   readonly seat: number;
   readonly options: OptionValues;
   readonly world: unknown;
+  readonly isOffline: boolean;
   readonly #game: Game;
   readonly #setup: DialerSetup;
   readonly #link: Link;
@@ -99,7 +110,9 @@ export class RemoteMatch implements Match {
   #update: Update | undefined;
   #predictor: Predictor | undefined;
 
-  constructor(game: Game, { roomId, seat, options, world }: Seating, setup: DialerSetup) {
+  constructor(game: Game, seating: Seating, setup: DialerSetup) {
+    const { roomId, seat, options, world, isOffline = false } = seating;
+    this.isOffline = isOffline;
     this.roomId = roomId;
     this.seat = seat;
     this.options = options;
@@ -130,9 +143,20 @@ export class RemoteMatch implements Match {
   }
 
   get statistics(): MatchStatistics {
-    const { traffic, outbox } = this.#link;
+    const { traffic, outbox, frameClock } = this.#link;
+    const roundTripMs = (frameClock.leadFrames * 1000) / this.#game.frameRate;
     const handled = this.#update?.receipt.handled ?? 0;
-    return { ...traffic, unacknowledged: outbox.unacknowledgedCount, handled };
+    return { ...traffic, unacknowledged: outbox.unacknowledgedCount, handled, roundTripMs };
+  }
+
+  get insight(): Insight | undefined {
+    return this.#link.wantsInsight ? this.#update?.insight : undefined;
+  }
+
+  askForInsight(isWanted: boolean): void {
+    if (isWanted === this.#link.wantsInsight) return;
+    this.#link.wantsInsight = isWanted;
+    this.#link.announce();
   }
 
   send(name: string, args: unknown): number | undefined {

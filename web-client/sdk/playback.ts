@@ -42,6 +42,8 @@ interface Picture {
 export class Playback implements Match {
   readonly isStarted = true;
   readonly isSpectator = false;
+  readonly isOffline = false;
+  readonly insight = undefined;
   readonly roomId = '';
   readonly options: OptionValues;
   readonly world: unknown;
@@ -51,6 +53,7 @@ export class Playback implements Match {
     downMessages: 0,
     unacknowledged: 0,
     handled: 0,
+    roundTripMs: 0,
   };
   status: Status = { name: 'playing' };
   readonly #replay: Replay;
@@ -147,6 +150,8 @@ export class Playback implements Match {
   send(): undefined {}
 
   reconnect(): void {}
+
+  askForInsight(): void {}
 
   leave(): Promise<void> {
     this.suspend();

@@ -11,6 +11,8 @@ export interface Moment<View, Options, World> extends Scene<View, Options, World
   readonly next: View;
   /** From 0 to 1. */
   readonly fraction: number;
+  /** What this was worked out from. Each view and command makes another; a replay has none. */
+  readonly prediction?: { at(frame: number): Moment<View, Options, World> };
 }
 
 /** Runs the latest view forward to the player's frame, with the commands that it lacks. */
@@ -29,8 +31,9 @@ export class Predictor {
     this.#current = base;
   }
 
-  /** `frame` has a fraction, and is not before the base's. */
-  at(frame: number): Moment<unknown, OptionValues, unknown> {
+  /** `wanted` has a fraction. One before the base's frame gives the base. */
+  at(wanted: number): Moment<unknown, OptionValues, unknown> {
+    const frame = Math.max(wanted, this.#base.frame);
     const whole = Math.floor(frame);
     if (whole !== this.#current.frame) {
       const from = this.#next !== undefined && this.#next.frame <= whole ? this.#next : this.#base;
@@ -38,7 +41,7 @@ export class Predictor {
       this.#next = undefined;
     }
     this.#next ??= this.#forward(this.#current, whole + 1);
-    return { ...this.#current, next: this.#next.view, fraction: frame - whole };
+    return { ...this.#current, next: this.#next.view, fraction: frame - whole, prediction: this };
   }
 
   #forward(from: AnyScene, toFrame: number): AnyScene {

@@ -1,3 +1,4 @@
+import { NO_MOVES } from './moves.ts';
 import type { Board, ChaseRoom, Ghost } from './state.ts';
 
 /** A player is sent the ghosts within this many tiles, across and down. Screens show fewer. */
@@ -26,4 +27,10 @@ export function firstSeat({ runners }: Board): number {
 
 export function boardOfFirstRunner(room: ChaseRoom): Board {
   return boardSeenBy(room, firstSeat(room.state));
+}
+
+/** For the overlay: each ghost in sight, with its moves beyond the fixed ones, packed. */
+export function routesSeenBy(room: ChaseRoom, seat: number): [number, number[]][] {
+  const ids = [...boardSeenBy(room, seat).ghosts.keys()];
+  return ids.map((id) => [id, [room.state.ghosts.get(id)?.route ?? NO_MOVES]]);
 }

@@ -154,6 +154,7 @@ test("a damaged client's message gives a message that fits, or a CodecError", ()
       })),
       isWaiting: false,
       wantsWholeView: true,
+      wantsInsight: false,
       isLeaving: false,
     });
     return isAccepted(clientMessageSchema, mutate(random, message));

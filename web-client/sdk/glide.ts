@@ -1,0 +1,84 @@
+import type { Moment } from './predictor.ts';
+
+const HALF_LIFE_MS = 60;
+
+/** After a gap this long between drawn frames, as in a hidden tab, everything is simply there. */
+const LONGEST_GAP_MS = 250;
+
+/** The same goes for a match that leaps ahead, as after a reconnection. */
+const LONGEST_STEP_FRAMES = 16;
+
+/** An offset below this share of `longestGlide` is too small to see. */
+const NEGLIGIBLE = 0.002;
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface GlideSetup<Shown> {
+  /** Where a figure truly is at a moment; `undefined` if it is not there. */
+  locate(moment: Shown, key: number): Point | undefined;
+  /** A longer correction, such as a respawn, is shown as a jump. In `locate`'s units. */
+  readonly longestGlide: number;
+}
+
+/**
+ * Hides corrections. When a new view says that a figure is elsewhere than was predicted, the figure
+ * is drawn where it was, and the difference fades. Its own movement is never smoothed or delayed.
+ */
+export class Glide<View, Options, World> {
+  readonly #setup: GlideSetup<Moment<View, Options, World>>;
+  readonly #offsets = new Map<number, Point>();
+  /** The figures whose correction for this drawn frame is in `#offsets`. */
+  readonly #corrected = new Set<number>();
+  #moment: Moment<View, Options, World> | undefined;
+  /** This instant, as the last drawn frame's prediction had it. */
+  #former: Moment<View, Options, World> | undefined;
+  #timeMs = -Infinity;
+
+  constructor(setup: GlideSetup<Moment<View, Options, World>>) {
+    this.#setup = setup;
+  }
+
+  /** Call once for each drawn frame, before {@link place}. */
+  advance(moment: Moment<View, Options, World>, timeMs: number): void {
+    const gapMs = timeMs - this.#timeMs;
+    const isSteady = gapMs <= LONGEST_GAP_MS;
+    const before = this.#moment?.prediction;
+    const at = moment.frame + moment.fraction;
+    const isNear = Math.abs(moment.frame - (this.#moment?.frame ?? 0)) <= LONGEST_STEP_FRAMES;
+    this.#former = isSteady && isNear && before !== moment.prediction ? before?.at(at) : undefined;
+    this.#corrected.clear();
+    this.#fade(isSteady && isNear ? 0.5 ** (gapMs / HALF_LIFE_MS) : 0);
+    this.#moment = moment;
+    this.#timeMs = timeMs;
+  }
+
+  /** Where to draw a figure. */
+  place(key: number): Point | undefined {
+    const truth = this.#moment && this.#setup.locate(this.#moment, key);
+    if (truth === undefined) return undefined;
+    if (this.#former && !this.#corrected.has(key))
+      this.#correct(key, this.#setup.locate(this.#former, key) ?? truth, truth);
+    const offset = this.#offsets.get(key);
+    return offset ? { x: truth.x + offset.x, y: truth.y + offset.y } : truth;
+  }
+
+  #correct(key: number, expected: Point, truth: Point): void {
+    if (expected.x === truth.x && expected.y === truth.y) return;
+    this.#corrected.add(key);
+    const { x, y } = this.#offsets.get(key) ?? { x: 0, y: 0 };
+    const offset = { x: x + expected.x - truth.x, y: y + expected.y - truth.y };
+    if (Math.hypot(offset.x, offset.y) > this.#setup.longestGlide) this.#offsets.delete(key);
+    else this.#offsets.set(key, offset);
+  }
+
+  #fade(share: number): void {
+    const least = this.#setup.longestGlide * NEGLIGIBLE;
+    for (const [key, { x, y }] of this.#offsets) {
+      if (Math.hypot(x, y) * share < least) this.#offsets.delete(key);
+      else this.#offsets.set(key, { x: x * share, y: y * share });
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import type { TokenStore } from './api-client.ts';
+
+const DEFAULTS = {
+  sound: true,
+  vibration: true,
+  /** The on-screen pad. */
+  pad: false,
+  tilt: false,
+  voice: false,
+  /** Shows the cloud at work. */
+  overlay: false,
+};
+
+export type SwitchName = keyof typeof DEFAULTS;
+
+/** The player's switches. They are remembered in `storage`, such as `localStorage`, if there is one. */
+export class Preferences {
+  readonly #storage: TokenStore | undefined;
+  readonly #known = new Map<SwitchName, boolean>();
+  readonly #changes = new EventTarget();
+
+  constructor(storage?: TokenStore) {
+    this.#storage = storage;
+  }
+
+  isOn(name: SwitchName): boolean {
+    const isOn = this.#known.get(name) ?? this.#recall(name);
+    this.#known.set(name, isOn);
+    return isOn;
+  }
+
+  set(name: SwitchName, isOn: boolean): void {
+    if (isOn === this.isOn(name)) return;
+    this.#known.set(name, isOn);
+    try {
+      this.#storage?.setItem(`ghostloop.${name}`, String(isOn));
+    } catch {
+      // With storage full, the switch still holds until the page closes.
+    }
+    this.#changes.dispatchEvent(new Event(name));
+  }
+
+  /** Calls back now and at each change, until `signal` aborts. */
+  follow(name: SwitchName, signal: AbortSignal, listener: (isOn: boolean) => void): void {
+    this.#changes.addEventListener(name, () => listener(this.isOn(name)), { signal });
+    listener(this.isOn(name));
+  }
+
+  #recall(name: SwitchName): boolean {
+    const stored = this.#storage?.getItem(`ghostloop.${name}`);
+    return stored === 'true' || (stored !== 'false' && DEFAULTS[name]);
+  }
+}
