@@ -15,6 +15,8 @@ import { openApi } from './platform.ts';
 export interface Playing {
   readonly match: Match;
   readonly drawing: Drawing;
+  /** Why the match runs on this device, in a sentence for the player. */
+  readonly offlineReason?: string;
 }
 
 /** False only once a view has said so. */
