@@ -32,4 +32,5 @@ export { Reloader, type ReloadReason } from './reloader.ts';
 export { Accounts } from './services/accounts.ts';
 export { Chat, type ChatUpdate } from './services/chat.ts';
 export { showMatch, type ShowOptions } from './show-match.ts';
+export { slaveColor } from './slave-color.ts';
 export { watch, type WatchedGame } from './watch.ts';
