@@ -28,6 +28,20 @@ import {
 export default defineGame({
   id: 'chase',
   title: 'Maze chase',
+  description: 'Gather the light, little firefly, before the ghosts put you out.',
+  presets: [
+    { name: 'Classic', description: 'Four ghosts, each with its own ways.', options: {} },
+    {
+      name: 'Hunters',
+      description: 'They think ahead, and hunt as a pack.',
+      options: { brain: 'hunter' },
+    },
+    {
+      name: 'Crowd',
+      description: 'A hundred ghosts in a vast maze.',
+      options: { map: 'labyrinth', ghosts: 100 },
+    },
+  ],
   players: { min: 1, max: 4 },
   frameRate: FRAME_RATE,
   options: {
