@@ -8,8 +8,8 @@ export {
   type RoomOptions,
   type TokenStore,
 } from './api-client.ts';
+export { linkQualityOf, type LinkQuality } from './checks/link-quality.ts';
 export type { Socket } from './dialer.ts';
-export { onArrowKey, onSwipe } from './directions.ts';
 export {
   defineDrawing,
   type Drawing,
@@ -21,9 +21,17 @@ export {
 export { endingOf, isWatchable, wayForward, type Ending, type WayForward } from './endings.ts';
 export { followPage } from './follow-page.ts';
 export { Glide, type GlideSetup, type Point } from './glide.ts';
+export { onDirection } from './input/directions.ts';
+export { onArrowKey } from './input/keyboard.ts';
+export { enableSensor } from './input/sensors.ts';
+export { onSwipe } from './input/swipe.ts';
 export type { Status } from './link.ts';
 export { loadPart } from './load-part.ts';
 export type { Match, MatchEvents, MatchStatistics, Settlement } from './match.ts';
+export { followChanges } from './output/follow-changes.ts';
+export { createSpeaker, type Speaker } from './output/speaker.ts';
+export type { Sound, Tone } from './output/synthesizer.ts';
+export { vibrate } from './output/vibrate.ts';
 export { play, type ClientGame, type PlayOptions } from './play.ts';
 export type { Playback, Progress } from './playback.ts';
 export type { Moment } from './predictor.ts';

@@ -1,5 +1,9 @@
+import { DeviceCheck } from './checks/device-check.ts';
 import type { Drawing } from './drawing.ts';
+import { guardTouches } from './input/touch-guard.ts';
 import type { Match } from './match.ts';
+import { followChanges } from './output/follow-changes.ts';
+import { keepAwake } from './output/wake-lock.ts';
 import { Preferences } from './preferences.ts';
 
 export interface ShowOptions {
@@ -9,31 +13,60 @@ export interface ShowOptions {
   readonly preferences?: Preferences;
 }
 
-/** Draws a match on a canvas at the display's rate, as sharp as the screen allows. */
+/**
+ * Draws a match on a canvas at the display's rate, as sharp as the device can keep up with, and keeps
+ * the screen awake. Give the canvas its size in CSS: its `width` and `height` follow from that.
+ */
 export function showMatch(
   canvas: HTMLCanvasElement,
   match: Match,
   drawing: Drawing,
   { signal, preferences = new Preferences() }: ShowOptions,
 ): void {
+  if (signal.aborted) return;
   const context = canvas.getContext('2d', { alpha: false });
   if (context === null) throw new Error('This browser cannot draw on a canvas.');
+  guardTouches(canvas, signal);
+  keepAwake(signal);
+  preferences.follow('overlay', signal, (isOn) => match.askForInsight(isOn));
   const painter = drawing.start(match, { element: canvas, signal, preferences });
+  const momentAt = followChanges(match, painter, signal);
+  const size = followSize(canvas, signal);
+  const calm = matchMedia('(prefers-reduced-motion: reduce)');
+  const device = new DeviceCheck(navigator);
+
   const paint = (timeMs: number): void => {
     if (signal.aborted) return;
     requestAnimationFrame(paint);
-    const { clientWidth: width, clientHeight: height } = canvas;
-    const pixelRatio = devicePixelRatio;
-    const [across, down] = [Math.round(width * pixelRatio), Math.round(height * pixelRatio)];
-    if (canvas.width !== across || canvas.height !== down)
-      Object.assign(canvas, { width: across, height: down });
+    const startedAtMs = performance.now();
+    const moment = momentAt(timeMs);
+    const { width, height } = size;
+    if (moment === undefined || width * height === 0) return;
+    const { effects, maxPixelRatio } = device.quality;
+    const pixelRatio = Math.min(devicePixelRatio, maxPixelRatio);
+    fit(canvas, Math.round(width * pixelRatio), Math.round(height * pixelRatio));
     context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
-    const moment = match.moment();
-    if (moment && width * height > 0)
-      painter.draw(
-        { context, width, height, pixelRatio, timeMs, effects: 'full', isCalm: false },
-        moment,
-      );
+    const isCalm = calm.matches;
+    painter.draw({ context, width, height, pixelRatio, timeMs, effects, isCalm }, moment);
+    device.drew(timeMs, performance.now() - startedAtMs);
   };
   requestAnimationFrame(paint);
+}
+
+/** The result keeps itself up to date. To ask the element on each frame would force a layout. */
+function followSize(element: HTMLElement, signal: AbortSignal): { width: number; height: number } {
+  const measure = (): { width: number; height: number } => ({
+    width: element.clientWidth,
+    height: element.clientHeight,
+  });
+  const size = measure();
+  const observer = new ResizeObserver(() => Object.assign(size, measure()));
+  observer.observe(element);
+  signal.addEventListener('abort', () => observer.disconnect());
+  return size;
+}
+
+/** Setting a canvas's size clears it, even to the size that it has. */
+function fit(canvas: HTMLCanvasElement, width: number, height: number): void {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }

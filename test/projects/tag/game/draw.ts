@@ -1,10 +1,10 @@
-import { defineDrawing, onArrowKey } from 'ghostloop/client';
+import { defineDrawing, onDirection } from 'ghostloop/client';
 import { stepX, stepY } from 'ghostloop/pathfinding';
 import rules, { SIZE } from './rules.ts';
 
 export default defineDrawing(rules, {
   start(match, stage) {
-    onArrowKey(stage, (to) => match.send('walk', { x: stepX(to), y: stepY(to) }));
+    onDirection(stage, (to) => match.send('walk', { x: stepX(to), y: stepY(to) }));
     return {
       draw({ context, width, height }, { view }) {
         const tile = Math.min(width, height) / SIZE;
