@@ -1,6 +1,7 @@
 import { defineGame, option, t } from 'ghostloop';
 import { advance, turn } from './rules/board.ts';
 import { fleeingTurn } from './rules/fleeing.ts';
+import { newLevel } from './rules/levels.ts';
 import { buildMaze } from './rules/maze.ts';
 import { hunterSchema } from './rules/pack.ts';
 import {
@@ -14,7 +15,7 @@ import {
   routesDue,
   squadSchema,
 } from './rules/planning.ts';
-import { judge, newLevel } from './rules/referee.ts';
+import { foresee, judge } from './rules/referee.ts';
 import { newRunner } from './rules/runners.ts';
 import { boardOfFirstRunner, boardSeenBy, routesSeenBy } from './rules/sight.ts';
 import {
@@ -92,7 +93,10 @@ export default defineGame({
   },
   score: ({ state, options }, seat) =>
     options.endless ? undefined : state.runners.get(seat)?.score,
-  predict: ({ view, world }) => advance(view, world),
+  predict(scene) {
+    advance(scene.view, scene.world);
+    foresee(scene);
+  },
   plans: routesSeenBy,
 
   script(scene, random) {

@@ -5,7 +5,7 @@ import chaseAi from '../../games/chase/ai.ts';
 import rules from '../../games/chase/rules.ts';
 import { fleeingTurn } from '../../games/chase/rules/fleeing.ts';
 import { FASTEST_LEVEL } from '../../games/chase/rules/ghosts.ts';
-import { newLevel } from '../../games/chase/rules/referee.ts';
+import { newLevel } from '../../games/chase/rules/levels.ts';
 import type { Options } from '../../games/chase/rules/state.ts';
 import { readMap } from '../../infra/maps/read-map.ts';
 

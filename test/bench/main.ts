@@ -10,6 +10,7 @@ const BENCHMARKS = new Map<string, Load>([
   ['wire', () => import('./wire.ts')],
   ['paths', () => import('./paths.ts')],
   ['crowd', () => import('./crowd.ts')],
+  ['fair', () => import('./fair.ts')],
   ['hunters', () => import('./hunters.ts')],
 ]);
 

@@ -52,9 +52,10 @@ export class Process implements Clock {
       const legMs = isUnknown
         ? weather.upTo(TIMEOUT_MS + 500)
         : weather.legMs(service, typicalMs / 2);
+      // A model gives a call's whole round trip, so both of its legs are alike.
+      const backMs = () => (weather.model[service] ? legMs : weather.legMs(service, typicalMs / 2));
       this.#clock.after(legMs, () => {
-        const reply = (settle: () => void) =>
-          isUnknown || this.after(weather.legMs(service, typicalMs / 2), settle);
+        const reply = (settle: () => void) => isUnknown || this.after(backMs(), settle);
         effect().then(
           (result) => reply(() => resolve(result)),
           (error: unknown) => reply(() => reject(error)),

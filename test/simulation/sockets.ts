@@ -99,14 +99,14 @@ export class SimulatedSocket implements Socket {
 
   /** A handler that fails loses its message, and nothing else. */
   #toGateway(handle: () => Promise<void>) {
-    const delayMs = this.#world.weather.legMs('gateway', LEG_MS);
+    const delayMs = this.#world.weather.legMs('gateway', LEG_MS, 'up');
     this.#world.clock.after(delayMs, () => void handle().catch(() => undefined));
   }
 
   #toPhone(type: string, data?: string) {
     if (this.#isCut) return;
     // A socket's own opening is never overtaken by what is sent on it.
-    const delayMs = type === 'open' ? 0 : this.#world.weather.legMs('gateway', LEG_MS);
+    const delayMs = type === 'open' ? 0 : this.#world.weather.legMs('gateway', LEG_MS, 'down');
     this.#phone.after(delayMs, () => {
       if (this.#isClosedAtPhone) return;
       this.#isClosedAtPhone = type === 'close';

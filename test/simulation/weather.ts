@@ -20,6 +20,8 @@ export const CALM: FaultRates = { drop: 0, unknown: 0, duplicate: 0, stall: 0, t
 /** Decides, by seed, how long everything takes and what goes wrong. */
 export class Weather {
   rates = CALM;
+  /** Draws the delays of the legs that it knows, in place of the usual spread. */
+  model: Partial<Record<string, () => number>> = {};
   readonly #random: Random;
   readonly #clock: Clock;
   readonly #outagesUntilMs = new Map<string, number>();
@@ -39,10 +41,11 @@ export class Weather {
   }
 
   /** One way. The spread alone reorders messages. */
-  legMs(service: string, typicalMs: number) {
+  legMs(service: string, typicalMs: number, leg = service) {
     const outageMs = Math.max(0, (this.#outagesUntilMs.get(service) ?? 0) - this.#clock.now());
     const stallMs = this.strikes('stall') ? 700 + this.#random.below(600) : 0;
-    return outageMs + stallMs + typicalMs * (0.5 + 4 * this.#random.fraction() ** 4);
+    const wayMs = this.model[leg]?.() ?? typicalMs * (0.5 + 4 * this.#random.fraction() ** 4);
+    return outageMs + stallMs + wayMs;
   }
 
   upTo(limitMs: number) {

@@ -6,7 +6,7 @@ import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-li
 import { chooseSettings, optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import { Random } from '../../engine/game/random.ts';
 import { BatchRunner } from '../../engine/tasks/batch-runner.ts';
-import { policies } from '../../engine/tasks/policies.ts';
+import { policies, type PolicyName } from '../../engine/tasks/policies.ts';
 import type { Cloud, MasterStart } from '../../functions/host/cloud.ts';
 import { Gateway } from '../../functions/host/gateway.ts';
 import { runMaster } from '../../functions/host/run-master.ts';
@@ -33,6 +33,7 @@ export interface WorldSetup {
   lambdaConcurrency?: number;
   roomsPerMaster?: number;
   termMs?: number;
+  policy?: PolicyName;
   limits?: Partial<UsageLimits>;
   /** Every optional service is on unless this says otherwise. */
   services?: Partial<ServiceSettings>;
@@ -241,7 +242,7 @@ export class World {
     for (let copies = weather.strikes('duplicate') ? 2 : 1; copies > 0; copies--) {
       const delayMs = weather.strikes('tardy')
         ? 60_000
-        : weather.legMs('lambda', 75) + weather.upTo(400);
+        : weather.legMs('lambda', 75, 'start') + weather.upTo(400);
       this.clock.after(delayMs, () => this.#run(start, 0));
     }
   }
@@ -265,7 +266,7 @@ export class World {
     const setup = {
       cloud: this.#cloudOf(process, release),
       builds,
-      policy: policies.elastic,
+      policy: policies[this.#setup.policy ?? 'elastic'],
       runner,
       metrics: {
         count: (name: MetricName, amount: number) =>

@@ -2,6 +2,9 @@ import type { Moment } from './predictor.ts';
 
 const HALF_LIFE_MS = 60;
 
+/** No correction moves faster than the longest one would, evenly, in this time. */
+const FASTEST_MS = 250;
+
 /** After a gap this long between drawn frames, as in a hidden tab, everything is simply there. */
 const LONGEST_GAP_MS = 250;
 
@@ -50,7 +53,8 @@ export class Glide<View, Options, World> {
     const isNear = Math.abs(moment.frame - (this.#moment?.frame ?? 0)) <= LONGEST_STEP_FRAMES;
     this.#former = isSteady && isNear && before !== moment.prediction ? before?.at(at) : undefined;
     this.#corrected.clear();
-    this.#fade(isSteady && isNear ? 0.5 ** (gapMs / HALF_LIFE_MS) : 0);
+    if (isSteady && isNear) this.#fade(gapMs);
+    else this.#offsets.clear();
     this.#moment = moment;
     this.#timeMs = timeMs;
   }
@@ -74,11 +78,14 @@ export class Glide<View, Options, World> {
     else this.#offsets.set(key, offset);
   }
 
-  #fade(share: number): void {
-    const least = this.#setup.longestGlide * NEGLIGIBLE;
+  #fade(gapMs: number): void {
+    const { longestGlide } = this.#setup;
+    const longestStep = (longestGlide * gapMs) / FASTEST_MS;
     for (const [key, { x, y }] of this.#offsets) {
-      if (Math.hypot(x, y) * share < least) this.#offsets.delete(key);
-      else this.#offsets.set(key, { x: x * share, y: y * share });
+      const length = Math.hypot(x, y);
+      const left = Math.max(length * 0.5 ** (gapMs / HALF_LIFE_MS), length - longestStep);
+      if (left < longestGlide * NEGLIGIBLE) this.#offsets.delete(key);
+      else this.#offsets.set(key, { x: (x * left) / length, y: (y * left) / length });
     }
   }
 }

@@ -8,8 +8,8 @@ export type ChaseMoment = Moment<Board, Options, Maze>;
 
 type Locate = (moment: ChaseMoment, key: number) => Place | undefined;
 
-/** Another player who turned about six frames ago is this far from where they were predicted. */
-const LONGEST_GLIDE_TILES = 4.5;
+/** Another player who turned about nine frames ago is this far from where they were predicted. */
+const LONGEST_GLIDE_TILES = 6;
 
 /**
  * Where everything is drawn, in tiles; a whole number is the middle of a cell. Figures are placed

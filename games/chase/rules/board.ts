@@ -1,6 +1,7 @@
 import { frighten, moveGhosts, setMood } from './ghosts.ts';
+import { nextLevel } from './levels.ts';
 import type { Maze } from './maze.ts';
-import { forgivableFrames, isInPlay, run, runBack } from './runners.ts';
+import { atStart, forgivableFrames, isInPlay, run, runBack } from './runners.ts';
 import type { Board, Runner } from './state.ts';
 
 export const FRIGHT_FRAMES = 140;
@@ -13,11 +14,13 @@ export function advance(board: Board, maze: Maze): void {
     board.readyFrames--;
     return;
   }
+  if (board.lapFrames > 0 && --board.lapFrames === 0) return nextLevel(board, maze);
   if (board.frightFrames > 0 && --board.frightFrames === 0) calm(board);
-  for (const runner of board.runners.values()) {
-    if (!isInPlay(runner)) continue;
-    if (runner.shieldFrames > 0) runner.shieldFrames--;
-    runAndEat(board, maze, runner);
+  for (const [seat, runner] of board.runners) {
+    if (isInPlay(runner)) {
+      if (runner.shieldFrames > 0) runner.shieldFrames--;
+      runAndEat(board, maze, runner);
+    } else recover(maze, seat, runner);
   }
   moveGhosts(board, maze);
 }
@@ -46,9 +49,13 @@ function runAndEat(board: Board, maze: Maze, runner: Runner): void {
   runner.score += isPower ? POWER_POINTS : PELLET_POINTS;
   if (!isPower) return;
   board.frightFrames = FRIGHT_FRAMES;
-  // Only the master's board keeps this count.
-  if ('ghostsEaten' in board) board.ghostsEaten = 0;
+  board.ghostsEaten = 0;
   frighten(board, maze);
+}
+
+function recover(maze: Maze, seat: number, runner: Runner): void {
+  if (runner.downFrames === 0 || --runner.downFrames > 0) return;
+  if (runner.lives > 0) Object.assign(runner, atStart(maze, seat));
 }
 
 function calm(board: Board): void {

@@ -1,11 +1,11 @@
 import { isEaten } from './board.ts';
-import { newGhost, setMood } from './ghosts.ts';
+import { setMood } from './ghosts.ts';
+import { LAP_FRAMES } from './levels.ts';
 import type { Maze } from './maze.ts';
 import { gapBetween, placeOfGhost, placeOfRunner } from './places.ts';
-import { atStart, isInPlay } from './runners.ts';
-import type { ChaseRoom, Runner, State } from './state.ts';
+import { isInPlay } from './runners.ts';
+import type { Board, ChaseRoom, ChaseScene, Options, Runner } from './state.ts';
 
-export const READY_FRAMES = 40;
 export const DOWN_FRAMES = 30;
 
 /** In sixtieths of a tile. Over half of what two can close in a frame, so none pass through. */
@@ -13,59 +13,43 @@ const TOUCH = 36;
 const GHOST_POINTS = [200, 400, 800];
 const TOP_GHOST_POINTS = 1600;
 
-/** A level at its start, with no runners yet. */
-export function newLevel(maze: Maze, ghostCount: number, level: number): Omit<State, 'runners'> {
-  const ids = Array.from({ length: ghostCount }, (_, id) => id);
-  return {
-    level,
-    readyFrames: READY_FRAMES,
-    frightFrames: 0,
-    travel: 0,
-    eaten: new Uint8Array(Math.ceil(maze.pellets.length / 8)),
-    ghosts: new Map(ids.map((id) => [id, newGhost(maze, id, level)])),
-    levelFrames: 0,
-    ghostsEaten: 0,
-  };
-}
-
-/** What only the master decides, once everything has moved: catches, lives, levels and the end. */
+/** What only the master decides, once everything has moved: catches, levels and the end. */
 export function judge(room: ChaseRoom): void {
   const { state, world } = room;
   for (const [seat, runner] of state.runners) runner.isAway = !room.seats.get(seat)?.isConnected;
-  if (state.readyFrames > 0) return;
-  state.levelFrames++;
-  for (const [seat, runner] of state.runners) {
-    if (isInPlay(runner)) meetGhosts(room, runner);
-    else recover(world, seat, runner);
-  }
-  if (world.pellets.every((_, pellet) => isEaten(state, pellet))) nextLevel(room);
+  state.levelFrames = state.readyFrames > 0 ? 0 : state.levelFrames + 1;
+  if (state.readyFrames > 0 || state.lapFrames > 0) return;
+  for (const runner of state.runners.values()) meetGhosts(state, room, runner);
+  if (world.pellets.every((_, pellet) => isEaten(state, pellet))) state.lapFrames = LAP_FRAMES;
   const runners = [...state.runners.values()];
   if (runners.every(({ lives, downFrames }) => lives === 0 && downFrames === 0)) room.end();
 }
 
-function meetGhosts({ state, world, options }: ChaseRoom, runner: Runner): void {
+/** A phone knows where its own runner and the ghosts are, so it shows their meetings at once. */
+export function foresee(scene: ChaseScene): void {
+  const { view, seat } = scene;
+  const runner = view.runners.get(seat);
+  if (runner && view.readyFrames === 0 && view.lapFrames === 0) meetGhosts(view, scene, runner);
+}
+
+function meetGhosts(
+  board: Board,
+  { world, options }: { world: Maze; options: Options },
+  runner: Runner,
+): void {
+  if (!isInPlay(runner)) return;
   const place = placeOfRunner(world.haunt, runner);
-  for (const [id, ghost] of state.ghosts) {
+  for (const [id, ghost] of board.ghosts) {
     if (ghost.mood === 'eaten' || world.haunt.leastMoves(ghost.cell, runner.cell) > 2) continue;
-    const gap = gapBetween(world.haunt, place, placeOfGhost(world.haunt, state, id, ghost));
+    const gap = gapBetween(world.haunt, place, placeOfGhost(world.haunt, board, id, ghost));
     if (Math.abs(gap.x) + Math.abs(gap.y) >= TOUCH) continue;
     if (ghost.mood === 'frightened') {
       setMood(ghost, 'eaten');
-      runner.score += GHOST_POINTS[state.ghostsEaten++] ?? TOP_GHOST_POINTS;
+      runner.score += GHOST_POINTS[board.ghostsEaten++] ?? TOP_GHOST_POINTS;
     } else if (runner.shieldFrames === 0) {
       runner.downFrames = DOWN_FRAMES;
       if (!options.endless) runner.lives--;
       return;
     }
   }
-}
-
-function recover(maze: Maze, seat: number, runner: Runner): void {
-  if (runner.downFrames === 0 || --runner.downFrames > 0) return;
-  if (runner.lives > 0) Object.assign(runner, atStart(maze, seat));
-}
-
-function nextLevel({ state, world, options }: ChaseRoom): void {
-  Object.assign(state, newLevel(world, options.ghosts, state.level + 1));
-  for (const [seat, runner] of state.runners) Object.assign(runner, atStart(world, seat));
 }

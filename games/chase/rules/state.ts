@@ -49,7 +49,11 @@ const boardFields = {
   level: t.int({ min: 1 }),
   /** Frames until the level starts. Nothing moves meanwhile. */
   readyFrames: countdown,
+  /** Frames until a cleared level gives way to the next. Nobody is caught meanwhile. */
+  lapFrames: countdown,
   frightFrames: countdown,
+  /** Since the last power pellet. */
+  ghostsEaten: t.int({ min: 0 }),
   /** How far into a tile the pack has travelled. Each ghost adds an offset of its own. */
   travel: t.int({ max: TILE - 1 }),
   eaten: eatenSchema,
@@ -65,8 +69,6 @@ export const stateSchema = t.struct({
   ghosts: t.map(t.struct({ ...ghostFields, route: routeSchema })),
   /** Frames played on this level. */
   levelFrames: t.int({ min: 0 }),
-  /** Ghosts eaten since the last power pellet. */
-  ghostsEaten: t.int({ min: 0 }),
 });
 
 export type Board = Infer<typeof boardSchema>;

@@ -16,6 +16,8 @@ test.each([
   { name: 'open ground', map: field(300) },
 ])('on $name, a crowd closes in by nearly every move that it makes', ({ map }) => {
   const room = start({ map, ghosts: 300, players: 4, endless: true });
+  // With every runner down at once, the crowd would have nobody to close in on.
+  for (const runner of room.state.runners.values()) runner.shieldFrames = 255;
   room.advance(60);
   const field = new FlowField(room.world.haunt).spread(runnerOf(room).cell);
   const far = [...room.state.ghosts.values()].filter(({ cell }) => field.movesFrom(cell) > 100);

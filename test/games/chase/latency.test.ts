@@ -3,12 +3,13 @@ import { Direction } from 'ghostloop/pathfinding';
 import { expect, test } from 'vitest';
 import rules from '../../../games/chase/rules.ts';
 import { FIXED_FRAMES } from '../../../games/chase/rules/ghosts.ts';
+import { LAP_FRAMES } from '../../../games/chase/rules/levels.ts';
 import { packMoves } from '../../../games/chase/rules/moves.ts';
 import { placeOfGhost } from '../../../games/chase/rules/places.ts';
 import { routeLeft, type Plan } from '../../../games/chase/rules/planning.ts';
 import { FORGIVEN_FRAMES } from '../../../games/chase/rules/runners.ts';
 import type { Board } from '../../../games/chase/rules/state.ts';
-import { cellAt, field, runnerOf, start, wander, type Chase } from './support.ts';
+import { cellAt, field, putGhost, runnerOf, start, wander, type Chase } from './support.ts';
 
 const { up, right, down, left } = Direction;
 
@@ -89,4 +90,35 @@ test('a late plan is joined where the fixed moves end, unless the ghost went ano
   expect(joined(4, 5, [right], 'frightened')).toBeUndefined();
   // It has come round to the plan's path from the far side, and would have to turn back.
   expect(joined(7, 5, [left])).toBeUndefined();
+});
+
+/** Steps the master and one view of it side by side. */
+function foreseen(room: Chase, frames: number) {
+  const scene = room.scene(0);
+  room.advance(frames);
+  for (let frame = 0; frame < frames; frame++) rules.predict?.(scene);
+  return scene.view;
+}
+
+test('a phone foresees the next level, and nobody is caught on the way to it', () => {
+  const room = start();
+  room.state.eaten.fill(255);
+  room.advance();
+  const runner = Object.assign(runnerOf(room), { shieldFrames: 0 });
+  putGhost(room, 0, runner.cell);
+  const view = foreseen(room, LAP_FRAMES + 5);
+  expect(room.state).toMatchObject({ level: 2, runners: new Map([[0, { ...runner, lives: 3 }]]) });
+  expect(view).toMatchObject({ level: 2, runners: room.state.runners });
+  expect(placesOn(room, view)).toEqual(placesOn(room, room.state));
+});
+
+test.each([
+  { mood: 'hunting', lives: 2, ghostsEaten: 0 },
+  { mood: 'frightened', lives: 3, ghostsEaten: 1 },
+] as const)('a phone foresees its meeting with a $mood ghost', ({ mood, lives, ghostsEaten }) => {
+  const room = start();
+  putGhost(room, 0, Object.assign(runnerOf(room), { shieldFrames: 0 }).cell, mood);
+  const view = foreseen(room, 4);
+  expect(view).toMatchObject({ ghostsEaten, runners: room.state.runners });
+  expect(runnerOf(room).lives).toBe(lives);
 });

@@ -5,7 +5,8 @@ import rules from '../../../games/chase/rules.ts';
 import { FRIGHT_FRAMES } from '../../../games/chase/rules/board.ts';
 import { speedOf } from '../../../games/chase/rules/ghosts.ts';
 import { packMoves } from '../../../games/chase/rules/moves.ts';
-import { DOWN_FRAMES, READY_FRAMES } from '../../../games/chase/rules/referee.ts';
+import { LAP_FRAMES, READY_FRAMES } from '../../../games/chase/rules/levels.ts';
+import { DOWN_FRAMES } from '../../../games/chase/rules/referee.ts';
 import {
   cellAt,
   ghostOf,
@@ -107,7 +108,7 @@ test('the match goes on while one player has a life', () => {
 test('the last pellet starts a faster level, with the score kept', () => {
   const room = start(lane('   '));
   room.send(0, 'turn', { to: Direction.right });
-  room.advance(12);
+  room.advance(12 + LAP_FRAMES);
   expect(room.state).toMatchObject({
     level: 2,
     readyFrames: READY_FRAMES,

@@ -4,7 +4,7 @@ import { createTestRoom } from 'ghostloop/testing';
 import chaseAi from '../../../games/chase/ai.ts';
 import rules from '../../../games/chase/rules.ts';
 import { packMoves } from '../../../games/chase/rules/moves.ts';
-import { READY_FRAMES } from '../../../games/chase/rules/referee.ts';
+import { READY_FRAMES } from '../../../games/chase/rules/levels.ts';
 import type { Mood, Options } from '../../../games/chase/rules/state.ts';
 import { readMap } from '../../../infra/maps/read-map.ts';
 import { readTextMaze } from '../../../infra/maps/text-maze.ts';
