@@ -1,10 +1,12 @@
 import type { Project, ProjectGame } from '../project.ts';
+import { listPresets } from './listed-presets.ts';
 import { platformFile } from './platform-file.ts';
+import { workerFactory } from './task-workers.ts';
 
 const quote = JSON.stringify;
 
 /** What the page's script tag asks for. */
-const ENTRY_ID = '/entry.js';
+export const ENTRY_ID = '/entry.js';
 
 /** The client's generated modules by import path: its entry, and one for each map. */
 export function clientModules(project: Project): Map<string, string> {
@@ -14,13 +16,21 @@ export function clientModules(project: Project): Map<string, string> {
       `export default ${quote(packed)};`,
     ]),
   );
+  const covers = project.games.map(({ files: { cover } }, index) =>
+    // Not inlined, or every cover would weigh on the first load of each game.
+    cover
+      ? `import cover${index} from ${quote(`${cover}?no-inline`)};`
+      : `const cover${index} = undefined;`,
+  );
+  const games = project.games.map((game, index) => describeGame(game, project, `cover${index}`));
   const entry = `import { startApp } from ${quote(platformFile('web-client/app/main.tsx'))};
-    startApp([${project.games.map(describeGame).join(', ')}]);`;
+    ${covers.join('\n')}
+    startApp([${project.games.map((game) => describeGame(game, project)).join(', ')}]);`;
   return new Map([[ENTRY_ID, entry], ...maps]);
 }
 
 /** Everything of a game is a lazy chunk, so a player fetches only what they play. */
-function describeGame(game: ProjectGame): string {
+function describeGame(game: ProjectGame, { config }: Project): string {
   const maps = Object.keys(game.maps).map(
     (name, index) =>
       `${quote(name)}: () => import(${quote(mapId(game, index))}).then((map) => map.default)`,
@@ -32,11 +42,14 @@ function describeGame(game: ProjectGame): string {
     loadRules: () => import(${quote(game.files.rules)}),
     loadAi: () => ${game.files.ai ? `import(${quote(game.files.ai)})` : 'Promise.resolve({})'},
     loadDraw: () => import(${quote(game.files.draw)}),
+    createWorker: ${workerFactory(game)},
+    policy: ${typeof config.policy === 'string' ? quote(config.policy) : 'undefined'},
+    defaultMap: ${quote(game.defaultMap)},
     maps: { ${maps.join(', ')} },
   }`;
 }
 
 /** By number, because a map's name may hold characters that do not belong in an address. */
-function mapId(game: ProjectGame, index: number): string {
+export function mapId(game: ProjectGame, index: number): string {
   return `ghostloop:maps/${game.rules.id}-map-${index}.js`;
 }

@@ -1,13 +1,14 @@
 import type { GameAi } from '../../engine/game/ai.ts';
 import type { Game } from '../../engine/game/definition.ts';
-import type { ClientGame, Drawing } from '../sdk/index.ts';
+import type { Drawing, OfflineGame, OfflineOptions } from '../sdk/index.ts';
 
 /** A game as the bundler hands it to the app. Its code is loaded when it is played. */
-export interface ListedGame extends Omit<ClientGame, 'rules'> {
+export interface ListedGame
+  extends Omit<OfflineGame, 'rules'>, Pick<OfflineOptions, 'createWorker' | 'policy'> {
   readonly id: string;
   readonly title: string;
   loadRules(): Promise<{ default: Game }>;
-  /** Only for replays. A game with no tasks has none. */
+  /** Only for replays and offline play. A game with no tasks has none. */
   loadAi(): Promise<{ default?: GameAi }>;
   loadDraw(): Promise<{ default: Drawing }>;
 }
