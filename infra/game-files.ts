@@ -7,6 +7,8 @@ export interface GameFiles {
   /** Absent from a game that has no tasks. */
   readonly ai: string | undefined;
   readonly draw: string;
+  /** The picture on its card, if it has one. */
+  readonly cover?: string | undefined;
 }
 
 export function findGameFiles(folder: string): GameFiles {
@@ -16,7 +18,13 @@ export function findGameFiles(folder: string): GameFiles {
   const rules = join(folder, 'rules.ts');
   const ai = join(folder, 'ai.ts');
   const draw = join(folder, 'draw.ts');
+  const cover = join(folder, 'cover.svg');
   const missing = [rules, draw].find((file) => !existsSync(file));
   if (missing) throw new Error(`There is no ${missing}. A game needs a rules.ts and a draw.ts.`);
-  return { rules, draw, ai: existsSync(ai) ? ai : undefined };
+  return {
+    rules,
+    draw,
+    ai: existsSync(ai) ? ai : undefined,
+    cover: existsSync(cover) ? cover : undefined,
+  };
 }

@@ -25,12 +25,12 @@ export function clientModules(project: Project): Map<string, string> {
   const games = project.games.map((game, index) => describeGame(game, project, `cover${index}`));
   const entry = `import { startApp } from ${quote(platformFile('web-client/app/main.tsx'))};
     ${covers.join('\n')}
-    startApp([${project.games.map((game) => describeGame(game, project)).join(', ')}]);`;
+    startApp([${games.join(', ')}]);`;
   return new Map([[ENTRY_ID, entry], ...maps]);
 }
 
 /** Everything of a game is a lazy chunk, so a player fetches only what they play. */
-function describeGame(game: ProjectGame, { config }: Project): string {
+function describeGame(game: ProjectGame, { config }: Project, coverVariable: string): string {
   const maps = Object.keys(game.maps).map(
     (name, index) =>
       `${quote(name)}: () => import(${quote(mapId(game, index))}).then((map) => map.default)`,
@@ -38,6 +38,9 @@ function describeGame(game: ProjectGame, { config }: Project): string {
   return `{
     id: ${quote(game.rules.id)},
     title: ${quote(game.rules.title ?? game.rules.id)},
+    description: ${quote(game.rules.description ?? '')},
+    coverUrl: ${coverVariable},
+    presets: ${quote(listPresets(game, config.limits.wideOptions === true))},
     codeHash: ${quote(game.codeHash)},
     loadRules: () => import(${quote(game.files.rules)}),
     loadAi: () => ${game.files.ai ? `import(${quote(game.files.ai)})` : 'Promise.resolve({})'},

@@ -7,8 +7,19 @@ export interface ListedGame
   extends Omit<OfflineGame, 'rules'>, Pick<OfflineOptions, 'createWorker' | 'policy'> {
   readonly id: string;
   readonly title: string;
+  /** '' if it has none. */
+  readonly description: string;
+  readonly coverUrl: string | undefined;
+  readonly presets: readonly ListedPreset[];
   loadRules(): Promise<{ default: Game }>;
   /** Only for replays and offline play. A game with no tasks has none. */
   loadAi(): Promise<{ default?: GameAi }>;
   loadDraw(): Promise<{ default: Drawing }>;
+}
+
+export interface ListedPreset {
+  readonly name: string;
+  readonly description: string;
+  /** What differs from the defaults, as it stands after the `?` of a link to play. */
+  readonly settings: string;
 }
