@@ -22,6 +22,9 @@ const PAUSE_MS = 500;
 /** Longer than the 33 ms of a phone that saves power by drawing at 30 Hz. */
 const SLOW_GAP_MS = 40;
 
+/** Gaps that differ by less than this factor are the same pace. */
+const SAME_PACE = 1.15;
+
 /** Half of a 60 Hz frame costs the effects. Only a whole one costs sharpness. */
 const HEAVY_WORK_MS = 8;
 const CRUSHING_WORK_MS = 16;
@@ -45,6 +48,9 @@ export class DeviceCheck {
   #frames: { gapMs: number; workMs: number }[] = [];
   #windowMs = 0;
   #drawnAtMs = -Infinity;
+  #slowGapMs = SLOW_GAP_MS;
+  /** The pace when the picture was last at its sharpest. */
+  #sharpGapMs = 0;
   #slowWindows = 0;
   #easyWindows = 0;
   #windowsToRaise = FIRST_WINDOWS_TO_RAISE;
@@ -78,16 +84,25 @@ export class DeviceCheck {
   #judge(gapMs: number, workMs: number): void {
     const mostWorkMs = this.#rung === 0 ? HEAVY_WORK_MS : CRUSHING_WORK_MS;
     const easyWorkMs = this.#rung === 1 ? LIGHT_WORK_MS : HEAVY_WORK_MS;
-    const isSlow = gapMs > SLOW_GAP_MS || workMs > mostWorkMs;
+    const isSlow = gapMs > this.#slowGapMs || workMs > mostWorkMs;
+    if (this.quality.maxPixelRatio === Infinity) this.#sharpGapMs = gapMs;
     this.#slowWindows = isSlow ? this.#slowWindows + 1 : 0;
     this.#easyWindows = !isSlow && workMs < easyWorkMs ? this.#easyWindows + 1 : 0;
-    if (this.#slowWindows >= WINDOWS_TO_LOWER && this.#rung < LADDER.length - 1) {
-      this.#rung++;
-      this.#slowWindows = 0;
+    if (this.#easyWindows >= this.#windowsToRaise && this.#rung > 0) this.#moveTo(this.#rung - 1);
+    if (this.#slowWindows < WINDOWS_TO_LOWER) return;
+    if (this.#rung < LADDER.length - 1) {
+      this.#moveTo(this.#rung + 1);
       this.#windowsToRaise *= CAUTION;
-    } else if (this.#easyWindows >= this.#windowsToRaise && this.#rung > 0) {
-      this.#rung--;
-      this.#easyWindows = 0;
+    } else if (workMs <= mostWorkMs && gapMs * SAME_PACE > this.#sharpGapMs) {
+      // Fewer pixels won nothing, so something else sets the pace, such as a hot phone's limit.
+      this.#slowGapMs = gapMs * SAME_PACE;
+      this.#moveTo(1);
     }
+  }
+
+  #moveTo(rung: number): void {
+    this.#rung = rung;
+    this.#slowWindows = 0;
+    this.#easyWindows = 0;
   }
 }

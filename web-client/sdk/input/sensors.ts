@@ -47,7 +47,7 @@ interface Extras {
 const browser: Extras = globalThis;
 
 /** Not every browser can be asked whether it would prompt, so a grant on this page is kept. */
-const grantedMicrophone = new WeakSet<Navigator>();
+let isMicrophoneGranted = false;
 
 /**
  * Asks for a sensor and turns its switch on. Call it straight from a tap, with no `await` before it.
@@ -80,7 +80,7 @@ async function askForVoice(): Promise<string | undefined> {
     const isDenied = error instanceof DOMException && error.name === 'NotAllowedError';
     return isDenied ? VOICE_DENIED : NO_MICROPHONE;
   }
-  grantedMicrophone.add(navigator);
+  isMicrophoneGranted = true;
   return undefined;
 }
 
@@ -103,7 +103,7 @@ export function recogniserClass(): (new () => Recogniser) | undefined {
 
 /** Whether the microphone can be opened with no prompt. */
 export async function mayListen(): Promise<boolean> {
-  if (grantedMicrophone.has(navigator)) return true;
+  if (isMicrophoneGranted) return true;
   try {
     return (await navigator.permissions.query({ name: 'microphone' })).state === 'granted';
   } catch {
