@@ -11,6 +11,7 @@ const BENCHMARKS = new Map<string, Load>([
   ['paths', () => import('./paths.ts')],
   ['crowd', () => import('./crowd.ts')],
   ['fair', () => import('./fair.ts')],
+  ['weight', () => import('./weight.ts')],
   ['hunters', () => import('./hunters.ts')],
 ]);
 

@@ -8,13 +8,12 @@ import {
   issueTicket,
   joinRoom,
   quickPlay,
-  type Recording,
-  type RoomStatus,
-  type SeatGrant,
-} from '../../engine/contracts/api/lobby.ts';
+} from '../../engine/contracts/api/lobby-endpoints.ts';
+import type { Recording, RoomStatus, SeatGrant } from '../../engine/contracts/api/lobby.ts';
 import {
   errorReply,
   PATH_PARAMETER,
+  type Endpoint,
   type PathParameters,
   type Route,
 } from '../../engine/contracts/api/route.ts';
@@ -23,6 +22,8 @@ const TOKEN_KEY = 'ghostloop.token';
 /** Whether the token is more than a guest's. */
 const SIGNED_IN_KEY = 'ghostloop.signedIn';
 const TIMEOUT_MS = 10_000;
+/** A static file has no cold start, so its silence means sooner that the network hangs. */
+const ADDRESSES_TIMEOUT_MS = 5000;
 
 /** A refusal by the platform, or the failure to reach it. */
 export class PlatformError extends Error {
@@ -54,7 +55,8 @@ export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** Reads a deployment's addresses from the `config.json` at its site's base address. */
 export function fetchAddresses(siteUrl: string): Promise<Addresses> {
-  return request(`${siteUrl.replace(/\/+$/, '')}/config.json`, {}, addressesReply);
+  const signal = AbortSignal.timeout(ADDRESSES_TIMEOUT_MS);
+  return request(`${siteUrl.replace(/\/+$/, '')}/config.json`, { signal }, addressesReply);
 }
 
 /** The HTTP API. It becomes a guest when it first needs to, but never in place of a signed-in user. */
@@ -99,28 +101,25 @@ export class ApiClient {
   }
 
   /** Calls a route, with its path's parameters and its request in one object. */
-  async call<Path extends string, Input, Reply>(
+  call<Path extends string, Input, Reply>(
     route: Route<Path, Input, unknown, Reply>,
     input: NoInfer<PathParameters<Path> & Input>,
   ): Promise<Reply> {
-    if (route.access === 'anyone') return this.#send(route, input);
-    const reply = await this.#sendAsUser(route, input, route.access === 'user');
-    if (route.path === SIGN_UP_PATH) this.#keep(this.#token, true);
-    return reply;
+    return this.#call(route, input);
   }
 
   /** A seat beside others who chose the same options, or the seat that the player still has. */
   quickPlay(game: string, options: RoomOptions = {}): Promise<SeatGrant> {
-    return this.call(quickPlay, { game, options });
+    return this.#call(quickPlay, { game, options });
   }
 
   /** The first seat of a new room, which only those who are given its id can join. */
   createRoom(game: string, options: RoomOptions = {}): Promise<SeatGrant> {
-    return this.call(createRoom, { game, options });
+    return this.#call(createRoom, { game, options });
   }
 
   joinRoom(roomId: string): Promise<SeatGrant> {
-    return this.call(joinRoom, { roomId });
+    return this.#call(joinRoom, { roomId });
   }
 
   /** Good for one socket, within half a minute. */
@@ -135,17 +134,24 @@ export class ApiClient {
 
   /** The journal of a finished match. Anyone who knows the room's id may have it. */
   async recording(roomId: string): Promise<Recording> {
-    const recording = await this.call(getRecording, { roomId });
+    const recording = await this.#call(getRecording, { roomId });
     // No page is empty, so this ends.
     while (recording.chunks.length < recording.chunkCount) {
-      const page = await this.call(getRecording, { roomId, from: recording.chunks.length });
+      const page = await this.#call(getRecording, { roomId, from: recording.chunks.length });
       recording.chunks.push(...page.chunks);
     }
     return recording;
   }
 
+  async #call<Reply>(route: Endpoint<Reply>, input: unknown): Promise<Reply> {
+    if (route.access === 'anyone') return this.#send(route, input);
+    const reply = await this.#sendAsUser(route, input, route.access === 'user');
+    if (route.path === SIGN_UP_PATH) this.#keep(this.#token, true);
+    return reply;
+  }
+
   async #sendAsUser<Reply>(
-    route: Route<string, never, unknown, Reply>,
+    route: Endpoint<Reply>,
     input: unknown,
     suitsNewGuest = false,
   ): Promise<Reply> {
@@ -198,7 +204,7 @@ export class ApiClient {
     this.#tokens?.setItem(SIGNED_IN_KEY, String(isSignedIn));
   }
 
-  #send<Reply>(route: Route<string, never, unknown, Reply>, input: unknown): Promise<Reply> {
+  #send<Reply>(route: Endpoint<Reply>, input: unknown): Promise<Reply> {
     const fields = new Map(Object.entries(input ?? {}).filter(([, value]) => value !== undefined));
     const path = route.path.replaceAll(PATH_PARAMETER, (_, name: string) => {
       const value = fields.get(name);
@@ -229,7 +235,7 @@ async function request<Reply>(
   schema: v.GenericSchema<unknown, Reply>,
   send: Fetch = fetch,
 ): Promise<Reply> {
-  const response = await send(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
+  const response = await send(url, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init }).catch(
     () => {
       throw new PlatformError(
         'unreachable',
