@@ -104,6 +104,8 @@ export interface Game<
   readonly lifeCycle?: LifeCycle;
   /** Slow enough to play with a view a second and answers after two, where no socket opens. */
   readonly playsOverHttp?: boolean;
+  /** False keeps it from being played alone on the phone, as cloud saves need. True unless given. */
+  readonly playsOffline?: boolean;
   readonly frameRate: number;
   readonly options?: { readonly [Name in keyof Options]: Option<Options[Name]> };
   /** Derives the static data from a map. Master, slaves and phones each do so for themselves. */

@@ -2,12 +2,14 @@ import { build, type Plugin } from 'vite';
 import type { Project } from '../project.ts';
 import { clientModules } from './client-modules.ts';
 import { platformFile } from './platform-file.ts';
+import { bundleServiceWorker } from './service-worker-bundle.ts';
 import { HASHED_FOLDER } from './site-layout.ts';
+import { linkWorkers } from './task-workers.ts';
 
 /** Bundles the web client into `directory`, and lists the source files that it read. */
 export async function bundleClient(project: Project, directory: string): Promise<string[]> {
   const sources: string[] = [];
-  await build({
+  const built = await build({
     root: platformFile('web-client/app'),
     base: './',
     configFile: false,
@@ -16,7 +18,7 @@ export async function bundleClient(project: Project, directory: string): Promise
     oxc: { jsx: { runtime: 'automatic', importSource: 'preact', development: false } },
     // Given outright, or Vite would search the parent folders for a PostCSS config.
     css: { postcss: {} },
-    plugins: [generatedModules(clientModules(project)), listSources(sources)],
+    plugins: [generatedModules(clientModules(project)), linkWorkers(project), listSources(sources)],
     build: {
       outDir: directory,
       emptyOutDir: false,
@@ -24,6 +26,8 @@ export async function bundleClient(project: Project, directory: string): Promise
       reportCompressedSize: false,
     },
   });
+  const output = [built].flat().flatMap((result) => ('output' in result ? result.output : []));
+  await bundleServiceWorker(project, directory, output);
   return sources;
 }
 

@@ -21,9 +21,14 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
   });
   afterAll(() => browser.close());
 
-  async function open(directory: string, hash: string) {
+  async function open(directory: string, hash: string, serviceWorkers?: 'block') {
     const platform = await startPlatform({ directory });
-    const phone = await openPhone(browser, `${platform.emulator.url}/${hash}`);
+    const phone = await openPhone(
+      browser,
+      `${platform.emulator.url}/${hash}`,
+      undefined,
+      serviceWorkers,
+    );
     onTestFinished(() => phone.page.close().finally(() => platform.stop()));
     return { platform, ...phone };
   }
@@ -31,7 +36,8 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
   const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
   it('a player watches their match, after a chunk has failed to load', async () => {
-    const { page, errors } = await open(ROOT, '#/play/chase?ghosts=64');
+    // A service worker would have kept the chunk.
+    const { page, errors } = await open(ROOT, '#/play/chase?ghosts=64', 'block');
     await page.waitForSelector('[data-ending=finished]', { timeout: 90_000 });
     const finalReadouts = await page.textContent('header dl');
     await screenshot(page, 'watch-link');
@@ -59,6 +65,9 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
     const { platform, page, errors } = await open(TAG, '#/play/tag');
     await untilPlaying(page);
     const room = await page.getAttribute('main', 'data-room');
+    await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+    const keptReleases = () => page.evaluate(() => caches.keys());
+    const [firstRelease] = await keptReleases();
     let loads = 0;
     page.on('load', () => loads++);
 
@@ -66,6 +75,8 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
     await page.getByText('The game was updated, so the page reloaded.').waitFor();
     await untilPlaying(page);
     expect([await page.getAttribute('main', 'data-room'), loads]).toEqual([room, 1]);
+    await expect.poll(keptReleases, { timeout: 30_000 }).not.toContain(firstRelease);
+    expect(await keptReleases()).toHaveLength(1);
 
     // Or the second reload would wait for the site to catch up.
     await page.evaluate(() => sessionStorage.clear());

@@ -55,9 +55,11 @@ export async function openPhone(
   browser: Browser,
   url: string,
   viewport = { width: 360, height: 640 },
+  serviceWorkers: 'allow' | 'block' = 'allow',
 ) {
   const context = await browser.newContext({
     viewport,
+    serviceWorkers,
     deviceScaleFactor: 2,
     isMobile: true,
     hasTouch: true,

@@ -20,6 +20,11 @@ export async function openApi(): Promise<ApiClient> {
   ));
 }
 
+/** A site on this very machine needs no network, and refuses at once if it is not running. */
+export function hasNoNetwork(): boolean {
+  return !navigator.onLine && !['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
+}
+
 /** A browser that blocks storage throws at the mere mention of it. */
 function ifAllowed(storage: () => TokenStore): TokenStore | undefined {
   try {

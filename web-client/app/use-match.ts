@@ -1,23 +1,10 @@
 import { useEffect, useState } from 'preact/hooks';
-import {
-  endingOf,
-  followPage,
-  loadPart,
-  play,
-  type Drawing,
-  type Match,
-  type PlayOptions,
-  type Status,
-} from '../sdk/index.ts';
+import { endingOf, type PlayOptions, type Status } from '../sdk/index.ts';
 import type { ListedGame } from './catalog.ts';
-import { openApi } from './platform.ts';
+import { keepForOffline } from './install.ts';
+import { joinMatch, type Playing } from './join-match.ts';
 
-export interface Playing {
-  readonly match: Match;
-  readonly drawing: Drawing;
-  /** Why the match runs on this device, in a sentence for the player. */
-  readonly offlineReason?: string;
-}
+export type { Playing };
 
 /** False only once a view has said so. */
 export function useIsStarted(playing: Playing | undefined): boolean {
@@ -38,25 +25,11 @@ export function useMatch(
   const [status, setStatus] = useState<Status>({ name: 'connecting' });
   useEffect(() => {
     const life = new AbortController();
-    join(game, how).then(
-      (joined) => {
-        joined.match.on('status', setStatus);
-        followPage(joined.match, life.signal);
-        setPlaying(joined);
-      },
+    joinMatch(game, how, { signal: life.signal, onPlaying: setPlaying, onStatus: setStatus }).then(
+      keepForOffline,
       (error: unknown) => setStatus({ name: 'ended', ...endingOf(error) }),
     );
     return () => life.abort();
   }, []);
   return { playing, status };
-}
-
-async function join(game: ListedGame, how: PlayOptions): Promise<Playing> {
-  const [api, rules, drawing] = await Promise.all([
-    openApi(),
-    loadPart(game.loadRules()),
-    loadPart(game.loadDraw()),
-  ]);
-  const match = await play(api, { ...game, rules: rules.default }, how);
-  return { match, drawing: drawing.default };
 }

@@ -47,6 +47,31 @@ const WAYS = new Map<string, WayForward>([
 /** The room has closed, under the code that recorded it. */
 const WATCHABLE = new Set(['finished', 'room-closed', 'stopped', 'too-long', 'game-error']);
 
+const NO_CLOUD = 'The cloud cannot be reached';
+const NO_ROOM = 'The cloud has no room free';
+const AT_LIMIT = 'You have reached a limit in the cloud';
+
+/** A player's own mistakes and bans are not here: playing offline would hide them. */
+const OFFLINE_CAUSES = new Map([
+  ['unreachable', NO_CLOUD],
+  ['unavailable', NO_CLOUD],
+  ['internal', NO_CLOUD],
+  ['needs-socket', 'This network blocks live play'],
+  ['busy', NO_ROOM],
+  ['at-capacity', NO_ROOM],
+  ['room-full', NO_ROOM],
+  ['too-many-guests', AT_LIMIT],
+  ['too-many-rooms', AT_LIMIT],
+  ['too-many-new-rooms', AT_LIMIT],
+  ['out-of-minutes', "Today's playing time in the cloud is used up"],
+]);
+
+/** What to tell a player whom this refusal sends to `playOffline`; `undefined` if it should not. */
+export function offlineReasonFor({ code }: Ending): string | undefined {
+  const cause = OFFLINE_CAUSES.get(code);
+  return cause && `${cause}, so this match runs on your device.`;
+}
+
 /** The rest are limits and outages, which pass, and codes that are newer than this client. */
 export function wayForward({ code }: Ending): WayForward {
   return WAYS.get(code) ?? 'retry';

@@ -1,5 +1,6 @@
 export type { Addresses } from '../../engine/contracts/addresses.ts';
 export type { Recording, RoomStatus, SeatGrant } from '../../engine/contracts/api/lobby.ts';
+export { canPlayOffline } from '../../engine/game/solo.ts';
 export type { Insight } from '../../engine/protocol/insight.ts';
 export {
   ApiClient,
@@ -18,7 +19,14 @@ export {
   type Stage,
   type Surface,
 } from './drawing.ts';
-export { endingOf, isWatchable, wayForward, type Ending, type WayForward } from './endings.ts';
+export {
+  endingOf,
+  isWatchable,
+  offlineReasonFor,
+  wayForward,
+  type Ending,
+  type WayForward,
+} from './endings.ts';
 export { followPage } from './follow-page.ts';
 export { Glide, type GlideSetup, type Point } from './glide.ts';
 export { onDirection } from './input/directions.ts';
@@ -32,6 +40,9 @@ export { followChanges } from './output/follow-changes.ts';
 export { createSpeaker, type Speaker } from './output/speaker.ts';
 export type { Sound, Tone } from './output/synthesizer.ts';
 export { vibrate } from './output/vibrate.ts';
+export { playOffline, type OfflineGame, type OfflineOptions } from './offline/play-offline.ts';
+export { serveTasks } from './offline/serve-tasks.ts';
+export type { TaskWorker } from './offline/worker-slaves.ts';
 export { play, type ClientGame, type PlayOptions } from './play.ts';
 export type { Playback, Progress } from './playback.ts';
 export type { Moment } from './predictor.ts';

@@ -1,0 +1,43 @@
+import { systemClock } from '../../../engine/clock.ts';
+import type { GameAi } from '../../../engine/game/ai.ts';
+import type { Game } from '../../../engine/game/definition.ts';
+import type { PolicyName } from '../../../engine/tasks/policies.ts';
+import type { Policy } from '../../../engine/tasks/policy.ts';
+import type { RoomOptions } from '../api-client.ts';
+import { loadPart } from '../load-part.ts';
+import type { Match } from '../match.ts';
+import type { ClientGame } from '../play.ts';
+import type { TaskWorker } from './worker-slaves.ts';
+
+/** With no lobby to choose the map, the page must know the default: '' for a game with no maps. */
+export interface OfflineGame<Rules = Game> extends ClientGame<Rules> {
+  readonly defaultMap: string;
+}
+
+export interface OfflineOptions {
+  readonly options?: RoomOptions | undefined;
+  /** Needed by a game that has tasks. */
+  readonly ai?: GameAi | undefined;
+  /** Starts a worker whose script calls `serveTasks`. Without it, tasks run in the page. */
+  readonly createWorker?: (() => TaskWorker) | undefined;
+  /** `elastic` unless given. */
+  readonly policy?: PolicyName | Policy | undefined;
+  /** A whole number below 2³². Random unless given. */
+  readonly seed?: number | undefined;
+  /** Told the stack of whatever the game or the policy throws. `console.error` unless given. */
+  readonly onError?: ((trace: string) => void) | undefined;
+}
+
+/**
+ * Starts a solo match on this device. It stands still while it is suspended, and nothing of it is
+ * kept. Throws a `PlatformError` for a bad option, or a game that cannot be played so.
+ */
+export function playOffline<State, Options, World, View, Commands, Tasks, Briefing>(
+  game: OfflineGame<Game<State, Options, World, View, Commands, Tasks, Briefing>>,
+  how?: OfflineOptions,
+): Promise<Match<View, Options, World, Commands>>;
+export async function playOffline(game: OfflineGame, how: OfflineOptions = {}): Promise<Match> {
+  const { startOffline } = await loadPart(import('./start-offline.ts'));
+  const cores = globalThis.navigator?.hardwareConcurrency ?? 1;
+  return startOffline(game, how, { clock: systemClock, cores });
+}

@@ -1,0 +1,107 @@
+import type { Clock } from '../../../engine/clock.ts';
+import { decode, encode } from '../../../engine/schema/codec.ts';
+import { batchReplySchema, type Group } from '../../../engine/tasks/batch.ts';
+import type { InvokeSlave } from '../../../engine/tasks/setup.ts';
+import { workerMessageSchema, type WorkerStart } from './worker-messages.ts';
+
+/** Long enough for a slow phone to prepare a large map. */
+const SILENCE_MS = 10_000;
+
+/** The part of a Web Worker that is used. */
+export interface TaskWorker {
+  addEventListener(type: 'error' | 'messageerror', listener: () => void): void;
+  addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
+  postMessage(message: Uint8Array): void;
+  terminate(): void;
+}
+
+export interface WorkerSlavesSetup {
+  readonly createWorker: (() => TaskWorker) | undefined;
+  readonly limit: number;
+  readonly clock: Clock;
+  readonly origin: Omit<WorkerStart, 'runnerId'>;
+}
+
+type Reply = Awaited<ReturnType<InvokeSlave>>;
+
+interface Slave {
+  readonly worker: TaskWorker;
+  /** Set while it has a batch. */
+  settle?: ((reply: Reply) => void) | undefined;
+}
+
+/** Workers as Lambda keeps environments: one batch at a time, and a new one only when all are busy. */
+export class WorkerSlaves {
+  /** How many batches can be under way. A failed worker lowers it to those that still run. */
+  capacity: number;
+  readonly #setup: WorkerSlavesSetup;
+  readonly #slaves = new Set<Slave>();
+
+  constructor(setup: WorkerSlavesSetup) {
+    this.#setup = setup;
+    this.capacity = setup.createWorker ? setup.limit : 0;
+  }
+
+  invoke(batch: Group[]): Promise<Reply> {
+    const slave = [...this.#slaves].find(({ settle }) => settle === undefined) ?? this.#start();
+    if (slave === undefined) return Promise.resolve('failed');
+    return new Promise((resolve) => {
+      const cancel = this.#setup.clock.after(SILENCE_MS, () => this.#giveUp(slave));
+      slave.settle = (reply) => {
+        cancel();
+        slave.settle = undefined;
+        resolve(reply);
+      };
+      try {
+        slave.worker.postMessage(encode(workerMessageSchema, { kind: 'batch', value: batch }));
+      } catch {
+        this.#giveUp(slave);
+      }
+    });
+  }
+
+  /** Ends every worker. A later batch starts a new one. */
+  dismiss(): void {
+    for (const slave of this.#slaves) this.#stop(slave);
+  }
+
+  #start(): Slave | undefined {
+    const { createWorker, origin } = this.#setup;
+    if (createWorker === undefined || this.#slaves.size >= this.capacity) return undefined;
+    try {
+      const worker = createWorker();
+      const slave = { worker };
+      worker.addEventListener('message', ({ data }) => this.#hear(slave, data));
+      worker.addEventListener('error', () => this.#giveUp(slave));
+      worker.addEventListener('messageerror', () => this.#giveUp(slave));
+      const value = { ...origin, runnerId: this.#slaves.size + 1 };
+      worker.postMessage(encode(workerMessageSchema, { kind: 'start', value }));
+      this.#slaves.add(slave);
+      return slave;
+    } catch {
+      this.capacity = this.#slaves.size;
+      return undefined;
+    }
+  }
+
+  #hear(slave: Slave, data: unknown): void {
+    if (!(data instanceof Uint8Array)) return;
+    try {
+      slave.settle?.(decode(batchReplySchema, data));
+    } catch {
+      this.#giveUp(slave);
+    }
+  }
+
+  #giveUp(slave: Slave): void {
+    if (!this.#slaves.has(slave)) return;
+    this.#stop(slave);
+    this.capacity = this.#slaves.size;
+  }
+
+  #stop(slave: Slave): void {
+    this.#slaves.delete(slave);
+    slave.worker.terminate();
+    slave.settle?.('failed');
+  }
+}
