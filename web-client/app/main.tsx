@@ -2,17 +2,19 @@ import { render, type JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ReloadReason } from '../sdk/index.ts';
 import type { ListedGame } from './catalog.ts';
-import { EndDialog } from './end-dialog.tsx';
-import { HomeScreen } from './home-screen.tsx';
+import { HomeScreen } from './home/home-screen.tsx';
+import { keepForOfflineWhenIdle } from './install.ts';
+import { EndScreen } from './match/end-dialog.tsx';
+import { PlayScreen } from './match/play-screen.tsx';
+import { keepForOfflineWhenIdle } from './install.ts';
 import { Lazy } from './parts/lazy.tsx';
 import { reloader } from './platform.ts';
-import { PlayScreen } from './play-screen.tsx';
 import { routeOf } from './route.ts';
 import { LAZY_SCREENS } from './screens.ts';
-import { WatchScreen } from './watch-screen.tsx';
 
 export function startApp(games: readonly ListedGame[]): void {
   render(<App games={games} reloadedFor={reloader.takeReason()} />, document.body);
+  keepForOfflineWhenIdle();
 }
 
 interface Props {
@@ -35,33 +37,21 @@ function App({ games, reloadedFor }: Props): JSX.Element {
 
   const route = routeOf(hash);
   const key = `${round}${hash}`;
-  const load = LAZY_SCREENS.get(route.screen);
-  if (load) return <Lazy key={key} load={load} props={{ games, route }} />;
   const onAgain = (): void => {
     setReason(undefined);
     setRound(round + 1);
   };
-  if (route.screen === 'watch')
-    return (
-      <WatchScreen
-        key={key}
-        games={games}
-        roomId={route.name}
-        seat={Number(route.query['seat'] ?? 0)}
-        onAgain={onAgain}
-      />
-    );
+  const load = LAZY_SCREENS.get(route.screen);
+  const failure = (message: string): JSX.Element => (
+    <EndScreen ending={{ code: 'load-failed', message }} onAgain={onAgain} />
+  );
+  if (load)
+    return <Lazy key={key} load={load} props={{ games, route, onAgain }} failure={failure} />;
   if (route.screen !== 'play') return <HomeScreen games={games} />;
   const game = games.find(({ id }) => id === route.name);
   if (game === undefined)
     return <HomeScreen games={games} problem={`There is no game "${route.name}".`} />;
-  if (reason?.ending.code === 'game-changed') {
-    return (
-      <main>
-        <EndDialog ending={reason.ending} readouts={reason.readouts} onAgain={onAgain} />
-      </main>
-    );
-  }
+  if (reason?.ending.code === 'game-changed') return <EndScreen {...reason} onAgain={onAgain} />;
   return (
     <PlayScreen
       key={key}

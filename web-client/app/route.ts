@@ -20,3 +20,12 @@ export function watchLink({ roomId, seat }: { roomId: string; seat: number }): s
 export function roomLink(roomId: string, { isSpectator = false } = {}): string {
   return `#/room/${roomId}${isSpectator ? '?spectate=true' : ''}`;
 }
+
+/** `settings` is a query with no `?`, and '' for the defaults. */
+export function playLink(game: string, settings: string): string {
+  return `#/play/${game}${settings && `?${settings}`}`;
+}
+
+export function scoresLink(game: string, settings: string): string {
+  return `#/scores/${game}${settings && `?${settings}`}`;
+}

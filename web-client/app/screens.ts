@@ -5,6 +5,8 @@ import type { Route } from './route.ts';
 export interface ScreenProps {
   readonly games: readonly ListedGame[];
   readonly route: Route;
+  /** Starts the screen afresh. */
+  readonly onAgain: () => void;
 }
 
 type Load = () => Promise<{ default: ComponentType<ScreenProps> }>;
@@ -15,6 +17,7 @@ export const LAZY_SCREENS = new Map<string, Load>([
   ['rooms', () => import('./lobby/rooms-screen.tsx')],
   ['room', () => import('./lobby/room-screen.tsx')],
   ['join', () => import('./lobby/join-screen.tsx')],
+  ['watch', () => import('./match/watch-screen.tsx')],
   ['scores', () => import('./scores/scores-screen.tsx')],
   ['friends', () => import('./social/friends-screen.tsx')],
   ['console', () => import('../console/console-screen.tsx')],

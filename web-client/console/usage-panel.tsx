@@ -49,7 +49,7 @@ export function UsagePanel({ games }: Pick<ScreenProps, 'games'>): JSX.Element {
       />
       <Tabs labels={MEASURES} chosen={measure} onChoose={setMeasure} />
       {value && <Bars days={days} measure={measure} />}
-      <nav class="tabs">
+      <div class="tabs">
         <button
           type="button"
           disabled={next === undefined || next === cursor}
@@ -64,7 +64,7 @@ export function UsagePanel({ games }: Pick<ScreenProps, 'games'>): JSX.Element {
         >
           Later
         </button>
-      </nav>
+      </div>
       {value && <Figures days={days} />}
     </section>
   );

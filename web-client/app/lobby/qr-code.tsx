@@ -4,7 +4,7 @@ import { encode } from 'uqr';
 /** Scanners want this many blank modules on each side. */
 const QUIET_MODULES = 4;
 
-export default function QrCode({ text }: { text: string }): JSX.Element {
+export function QrCode({ text }: { text: string }): JSX.Element {
   const { data, size } = encode(text, { border: QUIET_MODULES });
   const squares = data.flatMap((row, y) =>
     row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : '')),

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import {
   askToStart,
   askToStop,
@@ -8,59 +9,83 @@ import {
   type RoomDetails,
 } from '../../../engine/contracts/api/rooms.ts';
 import type { Match } from '../../sdk/index.ts';
-import { Lazy } from '../parts/lazy.tsx';
+import { COPIED_TEXT, roomAddress, shareRoom } from '../match/share-room.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Modal } from '../parts/modal.tsx';
 import { Problem } from '../parts/page.tsx';
 import { useAction, useApi, type Action } from '../parts/use-api.ts';
-import { roomLink } from '../route.ts';
 import './lobby.css';
+import { QrCode } from './qr-code.tsx';
 
 const REFRESH_MS = 2000;
+const LINK_LABELS = {
+  offered: 'Link',
+  copied: COPIED_TEXT,
+  failed: 'Copy this link, and send it.',
+};
 
 interface Props {
   readonly match: Match;
+  /** The game's. */
+  readonly title: string;
   readonly isStarted: boolean;
   readonly onClose: () => void;
 }
 
 /** Who is in the room, how to bring others, and what its owner can do. */
-export default function RoomDialog({ match, isStarted, onClose }: Props): JSX.Element {
+export default function RoomDialog({ match, title, isStarted, onClose }: Props): JSX.Element {
   const { roomId } = match;
   const details = useApi((api) => api.call(describeRoom, { roomId }), [roomId], REFRESH_MS);
   const action = useAction(details.reload);
   const room = details.value;
   const hasAsked = room?.players.find(({ seat }) => seat === match.seat)?.request === 'start';
-  return (
-    <section class="dialog room-dialog" aria-labelledby="room-title">
-      <h2 id="room-title">{isStarted ? 'Invite players' : waitingText(room)}</h2>
-      <Invitation roomId={roomId} />
-      {room && <Players room={room} ownSeat={match.seat} action={action} />}
-      <Problem text={action.problem ?? details.problem} />
-      <div class="room-actions">
-        {room?.mayAsk && !isStarted && (
-          <button
-            class="button small"
-            type="button"
-            disabled={action.isBusy || hasAsked}
-            onClick={() => action.run((api) => api.call(askToStart, { roomId }))}
-          >
-            Start
-          </button>
-        )}
+  const content = (
+    <div class="room-columns">
+      <Invitation roomId={roomId} title={title} />
+      <div>
+        {room && <Players room={room} ownSeat={match.seat} action={action} />}
+        <Problem text={action.problem ?? details.problem} />
         {room?.mayAsk && (
-          <button
-            class="button small danger"
-            type="button"
-            disabled={action.isBusy}
-            onClick={() => action.run((api) => api.call(askToStop, { roomId }))}
-          >
-            Stop
-          </button>
+          <div class="button-row">
+            {!isStarted && (
+              <button
+                class="button small"
+                type="button"
+                disabled={action.isBusy || hasAsked}
+                onClick={() => action.run((api) => api.call(askToStart, { roomId }))}
+              >
+                <Icon name="play" />
+                Start
+              </button>
+            )}
+            <button
+              class="button small plain"
+              type="button"
+              disabled={action.isBusy}
+              onClick={() => action.run((api) => api.call(askToStop, { roomId }))}
+            >
+              {isStarted ? 'End the match' : 'Close the room'}
+            </button>
+          </div>
         )}
-        {isStarted && (
-          <button class="button small" type="button" onClick={onClose}>
-            Close
-          </button>
-        )}
+      </div>
+    </div>
+  );
+  if (isStarted) {
+    return (
+      <Modal title="Invite players" class="sheet" onClose={onClose}>
+        {content}
+      </Modal>
+    );
+  }
+  // Not modal, so that chat and the menu stay within reach while players wait.
+  return (
+    <section class="panel waiting-room" aria-label="Waiting room">
+      <div class="panel-body">
+        <div class="panel-head" aria-live="polite">
+          <h2>{waitingText(room)}</h2>
+        </div>
+        {content}
       </div>
     </section>
   );
@@ -72,24 +97,40 @@ function waitingText(room: RoomDetails | undefined): string {
   return room?.mayAsk ? 'Start when everyone is here' : 'Waiting for the start';
 }
 
-function Invitation({ roomId }: { roomId: string }): JSX.Element {
+function Invitation({ roomId, title }: { roomId: string; title: string }): JSX.Element {
   const { value, problem } = useApi((api) => api.call(issueRoomCode, { roomId }), [roomId]);
-  const link = new URL(roomLink(roomId), location.href).href;
+  const [outcome, setOutcome] = useState<Awaited<ReturnType<typeof shareRoom>>>();
+  const link = roomAddress(roomId);
   return (
-    <>
+    <div>
       <div class="room-invitation">
-        <Lazy load={() => import('./qr-code.tsx')} props={{ text: link }} />
-        <p>
-          <span class="faint">Room code</span>
-          <strong data-room-code>{value?.code ?? '…'}</strong>
-        </p>
+        <QrCode text={link} />
+        <div>
+          <p>
+            <span class="faint">Room code</span>
+            <strong data-room-code>{value?.code ?? '…'}</strong>
+          </p>
+          <button
+            class="button small plain"
+            type="button"
+            onClick={() => void shareRoom(roomId, title).then(setOutcome)}
+          >
+            <Icon name="share" />
+            Share link
+          </button>
+        </div>
       </div>
       <Problem text={problem} />
       <label>
-        Link
-        <input readOnly value={link} onFocus={(event) => event.currentTarget.select()} />
+        <span role="status">{outcome ? LINK_LABELS[outcome] : 'Link'}</span>
+        <input
+          readOnly
+          aria-label="Link"
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
       </label>
-    </>
+    </div>
   );
 }
 

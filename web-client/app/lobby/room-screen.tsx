@@ -2,9 +2,10 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { playAgain, spectateRoom } from '../../../engine/contracts/api/rooms.ts';
 import { endingOf, type Ending, type SeatGrant } from '../../sdk/index.ts';
-import { EndDialog } from '../end-dialog.tsx';
+import { EndScreen } from '../match/end-dialog.tsx';
+import { MatchFrame } from '../match/match-frame.tsx';
+import { PlayScreen } from '../match/play-screen.tsx';
 import { openApi } from '../platform.ts';
-import { PlayScreen } from '../play-screen.tsx';
 import { roomLink } from '../route.ts';
 import type { ScreenProps } from '../screens.ts';
 
@@ -37,15 +38,16 @@ export default function RoomScreen({ games, route }: ScreenProps): JSX.Element {
   if (grant && game)
     return <PlayScreen game={game} how={{ grant }} isUpdated={false} onAgain={onAgain} />;
   const failure = grant ? UNKNOWN_GAME : ending;
+  if (failure) return <EndScreen ending={failure} onAgain={onAgain} />;
   return (
-    <main data-status={failure ? 'ended' : 'connecting'}>
-      {failure ? (
-        <EndDialog ending={failure} readouts={[]} onAgain={onAgain} />
-      ) : (
-        <p class="dialog" role="status">
-          Joining…
-        </p>
-      )}
+    <main class="match" data-status="connecting">
+      <MatchFrame
+        title="Room"
+        playing={undefined}
+        readouts={[]}
+        statusText="Joining…"
+        tools={null}
+      />
     </main>
   );
 }

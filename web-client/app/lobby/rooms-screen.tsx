@@ -48,7 +48,7 @@ function RoomRow({ room }: { room: RoomDetails }): JSX.Element {
       <div class="grow">
         <bdi>{players[0]?.nickname}</bdi>
         <p class="faint">
-          {players.length} of {seatCount}, {stage}
+          {players.length} of {seatCount} players · {stage}
         </p>
       </div>
       {room.allowsSpectators && (
@@ -80,13 +80,28 @@ function NewRoom({ game }: { game: ListedGame }): JSX.Element {
           const typed = names.map((name) => [name, field(`option.${name}`)] as const);
           const { roomId } = await api.call(createRoom, {
             game: game.id,
-            options: Object.fromEntries(typed.filter(([, text]) => text !== '')),
+            options: Object.fromEntries([
+              ...new URLSearchParams(field('preset')),
+              ...typed.filter(([, text]) => text !== ''),
+            ]),
             isPublic: field('access') === 'public',
             isManual: field('start') === 'manual',
           });
           location.assign(roomLink(roomId));
         }}
       >
+        {game.presets.length > 0 && (
+          <label>
+            Way to play
+            <select name="preset">
+              {game.presets.map(({ name, settings }) => (
+                <option key={name} value={settings}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
         <label>
           Who can join
           <select name="access">
@@ -105,7 +120,7 @@ function NewRoom({ game }: { game: ListedGame }): JSX.Element {
         )}
         {(options.length > 0 || maps.length > 1) && (
           <details class="room-options">
-            <summary>Options</summary>
+            <summary>Change the options</summary>
             {maps.length > 1 && (
               <label>
                 Map
@@ -122,7 +137,6 @@ function NewRoom({ game }: { game: ListedGame }): JSX.Element {
                 key={name}
                 label={`${name}: ${(option.forPlayers ?? option).expected}`}
                 name={`option.${name}`}
-                defaultValue={String(option.default)}
                 isOptional
               />
             ))}

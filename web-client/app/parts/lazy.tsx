@@ -5,17 +5,23 @@ import { useLoad } from './use-load.ts';
 interface Props<Inner> {
   readonly load: () => Promise<{ default: ComponentType<Inner> }>;
   readonly props: Inner;
+  /** What to show if it cannot be loaded. Unless given, a line that lets the rest of the screen go on. */
+  readonly failure?: (problem: string) => JSX.Element | null;
 }
 
 /** A component from a chunk of its own, which keeps it out of the first load. */
-export function Lazy<Inner extends object>({ load, props }: Props<Inner>): JSX.Element | null {
+export function Lazy<Inner extends object>(part: Props<Inner>): JSX.Element | null {
+  const { load, props, failure = offerReload } = part;
   const { value, problem } = useLoad(() => loadPart(load()), []);
   if (value) return <value.default {...props} />;
-  if (problem === undefined) return null;
+  return problem === undefined ? null : failure(problem);
+}
+
+function offerReload(problem: string): JSX.Element {
   return (
-    <div class="dialog" role="alert">
+    <div class="toast lazy-problem" role="alert">
       <p>{problem}</p>
-      <button class="button" type="button" onClick={() => location.reload()}>
+      <button class="button small" type="button" onClick={() => location.reload()}>
         Reload
       </button>
     </div>

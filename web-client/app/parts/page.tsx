@@ -1,5 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { Icon } from './icon.tsx';
 import './page.css';
+import { ScreenTitle } from './screen-title.tsx';
 
 /** The frame of every screen that is not a match. */
 export function Page({
@@ -14,10 +16,10 @@ export function Page({
   return (
     <main class={isWide ? 'page wide' : 'page'}>
       <header>
-        <h1>{title}</h1>
-        <a class="button quiet" href="#/">
-          Home
+        <a class="icon-button" href="#/" aria-label="Home">
+          <Icon name="back" />
         </a>
+        <ScreenTitle text={title} />
       </header>
       {children}
     </main>
@@ -42,7 +44,7 @@ export function Tabs<Name extends string>({
   onChoose: (name: Name) => void;
 }): JSX.Element {
   return (
-    <nav class="tabs">
+    <div class="tabs">
       {labels.map(([name, label]) => (
         <button
           key={name}
@@ -53,6 +55,6 @@ export function Tabs<Name extends string>({
           {label}
         </button>
       ))}
-    </nav>
+    </div>
   );
 }

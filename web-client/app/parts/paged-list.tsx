@@ -30,7 +30,7 @@ export function PagedList<Item>({ load, row, empty, everyMs }: Props<Item>): JSX
         ))}
       </ul>
       {(cursor !== undefined || next !== undefined) && (
-        <nav class="tabs">
+        <div class="tabs">
           <button
             type="button"
             disabled={cursor === undefined}
@@ -45,7 +45,7 @@ export function PagedList<Item>({ load, row, empty, everyMs }: Props<Item>): JSX
           >
             More
           </button>
-        </nav>
+        </div>
       )}
     </>
   );

@@ -6,11 +6,14 @@ import {
   listChampionships,
   type Championship,
 } from '../../../engine/contracts/api/championships.ts';
+import type { ListedGame, ListedPreset } from '../catalog.ts';
 import { PagedList } from '../parts/paged-list.tsx';
+import { playLink } from '../route.ts';
+import './scores.css';
 import { Standings } from './standings.tsx';
-import { phaseText, playLink, settingsLabel } from './wording.ts';
+import { phaseText, settingsLabel } from './wording.ts';
 
-export function Championships({ game }: { game: string }): JSX.Element {
+export function Championships({ game: { id: game, presets } }: { game: ListedGame }): JSX.Element {
   const [chosen, setChosen] = useState<Championship>();
   if (chosen === undefined) {
     return (
@@ -19,10 +22,10 @@ export function Championships({ game }: { game: string }): JSX.Element {
         empty="There is no championship yet."
         everyMs={30_000}
         row={(championship) => (
-          <>
-            <ChampionshipSummary championship={championship} />
+          <div class="championship">
+            <ChampionshipSummary championship={championship} presets={presets} />
             <button
-              class="button small quiet"
+              class="button small plain"
               type="button"
               onClick={() => setChosen(championship)}
             >
@@ -33,7 +36,7 @@ export function Championships({ game }: { game: string }): JSX.Element {
                 Enter
               </a>
             )}
-          </>
+          </div>
         )}
       />
     );
@@ -41,7 +44,7 @@ export function Championships({ game }: { game: string }): JSX.Element {
   const named = { game, championshipId: chosen.id };
   return (
     <>
-      <ChampionshipSummary championship={chosen} />
+      <ChampionshipSummary championship={chosen} presets={presets} />
       <Standings
         top={(api, cursor) => api.call(getChampionshipStandings, { ...named, cursor })}
         aroundMe={(api) => api.call(getChampionshipAroundMe, named)}
@@ -53,12 +56,20 @@ export function Championships({ game }: { game: string }): JSX.Element {
   );
 }
 
-export function ChampionshipSummary({ championship }: { championship: Championship }): JSX.Element {
+export function ChampionshipSummary({
+  championship,
+  presets,
+}: {
+  championship: Championship;
+  presets?: readonly ListedPreset[];
+}): JSX.Element {
   return (
     <span class="grow">
-      <bdi>{championship.title}</bdi>
+      <strong>
+        <bdi>{championship.title}</bdi>
+      </strong>
       <span class="faint detail">{phaseText(championship)}</span>
-      <span class="faint detail">{settingsLabel(championship.settings)}</span>
+      <span class="faint detail">{settingsLabel(championship.settings, presets)}</span>
     </span>
   );
 }

@@ -7,14 +7,15 @@ import {
   getMatchHistory,
   listMyLeaderboards,
 } from '../../../engine/contracts/api/scores.ts';
+import type { ListedGame } from '../catalog.ts';
 import { Page, Problem, Tabs } from '../parts/page.tsx';
 import { PagedList } from '../parts/paged-list.tsx';
 import { useApi } from '../parts/use-api.ts';
-import { watchLink } from '../route.ts';
+import { playLink, watchLink } from '../route.ts';
 import type { ScreenProps } from '../screens.ts';
 import { Championships } from './championships.tsx';
 import { Standings } from './standings.tsx';
-import { momentText, playLink, settingsLabel } from './wording.ts';
+import { momentText, settingsLabel } from './wording.ts';
 
 const TABS = [
   ['all', 'All time'],
@@ -45,11 +46,11 @@ export default function ScoresScreen({ games, route }: ScreenProps): JSX.Element
     <Page title={`${listed.title} scores`}>
       <Tabs labels={labels} chosen={tab} onChoose={setTab} />
       <section>
-        {tab === 'history' && <History game={game} />}
-        {tab === 'championships' && <Championships game={game} />}
+        {tab === 'history' && <History game={listed} />}
+        {tab === 'championships' && <Championships game={listed} />}
         {(tab === 'all' || tab === 'week') && (
           <>
-            <SettingsChoice game={game} chosen={settings} onChoose={setSettings} />
+            <SettingsChoice game={listed} chosen={settings} onChoose={setSettings} />
             <Standings
               key={`${tab}?${settings}`}
               top={(api, cursor) => api.call(getLeaderboard, { ...board, cursor })}
@@ -66,16 +67,18 @@ export default function ScoresScreen({ games, route }: ScreenProps): JSX.Element
 }
 
 function SettingsChoice({
-  game,
+  game: { id: game, presets },
   chosen,
   onChoose,
 }: {
-  game: string;
+  game: ListedGame;
   chosen: string;
   onChoose: (settings: string) => void;
 }): JSX.Element | null {
   const own = useApi((api) => api.call(listMyLeaderboards, { game }), [game]).value?.settings;
-  const choices = [...new Set(['', ...(own ?? []), chosen])];
+  const choices = [
+    ...new Set([...presets.map(({ settings }) => settings), '', ...(own ?? []), chosen]),
+  ];
   if (choices.length === 1) return null;
   return (
     <label>
@@ -83,7 +86,7 @@ function SettingsChoice({
       <select value={chosen} onChange={(event) => onChoose(event.currentTarget.value)}>
         {choices.map((settings) => (
           <option key={settings} value={settings}>
-            {settingsLabel(settings)}
+            {settingsLabel(settings, presets)}
           </option>
         ))}
       </select>
@@ -91,7 +94,7 @@ function SettingsChoice({
   );
 }
 
-function History({ game }: { game: string }): JSX.Element {
+function History({ game: { id: game, presets } }: { game: ListedGame }): JSX.Element {
   return (
     <PagedList
       load={(api, cursor) => api.call(getMatchHistory, { game, cursor })}
@@ -100,7 +103,7 @@ function History({ game }: { game: string }): JSX.Element {
         <>
           <span class="grow">
             {momentText(atMs)}
-            <span class="faint detail">{settingsLabel(settings)}</span>
+            <span class="faint detail">{settingsLabel(settings, presets)}</span>
           </span>
           <span>{score.toLocaleString()}</span>
           {hasReplay && (

@@ -1,11 +1,14 @@
 import type { Championship } from '../../../engine/contracts/api/championships.ts';
+import type { ListedPreset } from '../catalog.ts';
 
 export function momentText(atMs: number): string {
   return new Date(atMs).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
-/** `ghosts=8&map=arena` as "ghosts 8, map arena". */
-export function settingsLabel(settings: string): string {
+/** `ghosts=8&map=arena` as "ghosts 8, map arena", unless a preset gives it a name. */
+export function settingsLabel(settings: string, presets: readonly ListedPreset[] = []): string {
+  const preset = presets.find((each) => each.settings === settings);
+  if (preset) return preset.name;
   const parts = [...new URLSearchParams(settings)].map(([name, value]) => `${name} ${value}`);
   return parts.join(', ') || 'Standard settings';
 }
@@ -17,8 +20,4 @@ export function phaseText({ phase, startsAtMs, endsAtMs }: Championship): string
     closing: 'Counting the last results',
     final: `Final since ${momentText(endsAtMs)}`,
   }[phase];
-}
-
-export function playLink(game: string, settings: string): string {
-  return `#/play/${game}${settings && `?${settings}`}`;
 }

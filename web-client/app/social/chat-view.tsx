@@ -15,8 +15,8 @@ export function ChatView({ chat, lines }: { chat: Chat; lines: readonly ChatLine
   };
   return (
     <>
-      <div class="chat-lines">
-        <div role="log" aria-label="Chat lines">
+      <div class="chat-lines" role="log" aria-label="Chat lines" tabIndex={0}>
+        <div>
           {lines.length === 0 && <p class="faint">Nothing has been said yet.</p>}
           {lines.map(({ id, nickname, text }) => (
             <p key={id}>

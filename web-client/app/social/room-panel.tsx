@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { getPlatform } from '../../../engine/contracts/api/platform.ts';
 import type { ApiClient, Match } from '../../sdk/index.ts';
+import { Icon } from '../parts/icon.tsx';
 import { useApi } from '../parts/use-api.ts';
 import './room-panel.css';
 import { RoomSheet, type Offer } from './room-sheet.tsx';
@@ -45,16 +46,15 @@ function Panel({ api, match, offer }: { api: ApiClient; match: Match; offer: Off
         )}
       </div>
       <button
-        class="room-button"
+        class="icon-button"
         type="button"
         aria-haspopup="dialog"
         aria-label={unreadCount > 0 ? `${name}, ${unreadCount} unread` : name}
         onClick={() => show(true)}
       >
-        <svg viewBox="0 0 24 24" aria-hidden="true">
-          <path d="M4 5h16v11h-9l-4 4v-4H4z" />
-        </svg>
-        {unreadCount > 0 && <span>{unreadCount > 9 ? '9+' : unreadCount}</span>}
+        <Icon name={offer.hasChat ? 'chat' : 'people'} />
+        <span class="when-wide">{name}</span>
+        {unreadCount > 0 && <span class="unread">{unreadCount > 9 ? '9+' : unreadCount}</span>}
       </button>
       {isOpen && <RoomSheet match={match} offer={offer} news={news} onClose={() => show(false)} />}
     </>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import {
   inviteFriend,
   listContacts,
@@ -8,6 +8,7 @@ import {
 } from '../../../engine/contracts/api/friends.ts';
 import type { Match } from '../../sdk/index.ts';
 import { ActionButton } from '../parts/action-button.tsx';
+import { Modal } from '../parts/modal.tsx';
 import { Tabs } from '../parts/page.tsx';
 import { PagedList } from '../parts/paged-list.tsx';
 import { ChatView } from './chat-view.tsx';
@@ -37,41 +38,24 @@ interface Props {
 
 export function RoomSheet({ match, offer, news, onClose }: Props): JSX.Element {
   const { roomId } = match;
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   const tabs = TABS.filter(([name]) => (name === 'chat' ? offer.hasChat : offer.hasFriends));
   const [tab, setTab] = useState(tabs[0]?.[0] ?? 'chat');
-  const close = (): void => dialog.current?.close();
   return (
-    <dialog
-      ref={dialog}
-      class="room-sheet"
-      aria-label="This room"
-      onClose={onClose}
-      // Its content fills it, so only the backdrop is the dialog itself.
-      onClick={(event) => event.target === event.currentTarget && close()}
-    >
-      <div>
-        <header>
-          <Tabs labels={tabs} chosen={tab} onChoose={setTab} />
-          <button class="button small quiet" type="button" onClick={close}>
-            Close
-          </button>
-        </header>
-        {offer.hasFriends && (
-          <InvitationList games={offer.games} roomId={roomId} onJoin={() => void match.leave()} />
-        )}
-        {tab === 'chat' && news.chat && <ChatView chat={news.chat} lines={news.lines} />}
-        {tab === 'players' && <Players roomId={roomId} onBlocked={(id) => news.chat?.forget(id)} />}
-        {tab === 'invite' && (
-          <PagedList
-            load={(api, cursor) => api.call(listContacts, { cursor })}
-            empty="No friends yet. Add one under Players."
-            row={(friend) => <Invitee key={friend.userId} roomId={roomId} friend={friend} />}
-          />
-        )}
-      </div>
-    </dialog>
+    <Modal title="This room" class="sheet room-sheet" onClose={onClose}>
+      <Tabs labels={tabs} chosen={tab} onChoose={setTab} />
+      {offer.hasFriends && (
+        <InvitationList games={offer.games} roomId={roomId} onJoin={() => void match.leave()} />
+      )}
+      {tab === 'chat' && news.chat && <ChatView chat={news.chat} lines={news.lines} />}
+      {tab === 'players' && <Players roomId={roomId} onBlocked={(id) => news.chat?.forget(id)} />}
+      {tab === 'invite' && (
+        <PagedList
+          load={(api, cursor) => api.call(listContacts, { cursor })}
+          empty="No friends yet. Add one under Players."
+          row={(friend) => <Invitee key={friend.userId} roomId={roomId} friend={friend} />}
+        />
+      )}
+    </Modal>
   );
 }
 

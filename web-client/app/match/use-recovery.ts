@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Readout, Status } from '../sdk/index.ts';
-import { reloader } from './platform.ts';
+import type { Readout, Status } from '../../sdk/index.ts';
+import { reloader } from '../platform.ts';
 
 /** Takes the ways forward that need no decision of the player's. Returns whether a reload is coming. */
 export function useRecovery(

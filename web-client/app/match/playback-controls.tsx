@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Playback } from '../sdk/index.ts';
+import type { Playback } from '../../sdk/index.ts';
+import { Icon } from '../parts/icon.tsx';
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const REFRESH_MS = 100;
@@ -19,12 +20,13 @@ export function PlaybackControls({ playback }: { playback: Playback }): JSX.Elem
   const { frame, frames, frameRate, speed, isPaused, isSeeking } = progress;
   const time = `${timeOf(frame / frameRate)} / ${timeOf(frames / frameRate)}`;
   return (
-    <div class="controls">
+    <div class="playback">
       <button
-        class="button"
+        class="button small"
+        aria-label={isPaused ? 'Play' : 'Pause'}
         onClick={() => change(() => (isPaused ? playback.resume() : playback.suspend()))}
       >
-        {isPaused ? 'Play' : 'Pause'}
+        <Icon name={isPaused ? 'play' : 'pause'} />
       </button>
       <input
         type="range"

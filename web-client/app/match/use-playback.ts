@@ -6,10 +6,10 @@ import {
   watch,
   type Playback,
   type Status,
-} from '../sdk/index.ts';
-import type { ListedGame } from './catalog.ts';
-import { openApi } from './platform.ts';
-import type { Playing } from './use-match.ts';
+} from '../../sdk/index.ts';
+import type { ListedGame } from '../catalog.ts';
+import { openApi } from '../platform.ts';
+import type { Playing } from '../use-match.ts';
 
 export interface Watching extends Playing {
   readonly match: Playback;

@@ -1,0 +1,50 @@
+import type { JSX } from 'preact';
+import { getPlatform } from '../../../engine/contracts/api/platform.ts';
+import type { ListedGame } from '../catalog.ts';
+import { Icon } from '../parts/icon.tsx';
+import { APP_NAME, ScreenTitle } from '../parts/screen-title.tsx';
+import { useApi } from '../parts/use-api.ts';
+import { GameCard } from './game-card.tsx';
+import './home.css';
+
+interface Props {
+  readonly games: readonly ListedGame[];
+  readonly problem?: string;
+}
+
+/** Drawn from the bundle alone, so that it needs no network. */
+export function HomeScreen({ games, problem }: Props): JSX.Element {
+  const platform = useApi((api) => api.call(getPlatform, {}), []).value;
+  return (
+    <main class="home">
+      <header>
+        <img src="/icon.svg" alt="" width="40" height="40" />
+        <ScreenTitle text={APP_NAME} />
+        {platform?.services.includes('friends') && (
+          <a class="icon-button" href="#/friends">
+            <Icon name="people" />
+            <span class="when-wide">Friends</span>
+          </a>
+        )}
+        <a class="icon-button" href="#/account">
+          <Icon name="person" />
+          <span class="when-wide">Account</span>
+        </a>
+      </header>
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <div class="games">
+        {games.map((game) => (
+          <GameCard key={game.id} game={game} />
+        ))}
+      </div>
+      <a class="button small quiet" href="#/join">
+        <Icon name="code" />
+        Join with a code
+      </a>
+    </main>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { wayForward, type Ending, type Readout, type WayForward } from '../../sdk/index.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Modal } from '../parts/modal.tsx';
+import { ScreenTitle } from '../parts/screen-title.tsx';
+import './dialogs.css';
+import { Readouts } from './readouts.tsx';
+
+const WORDING: Readonly<Record<WayForward, { title: string; action?: string }>> = {
+  'new-match': { title: 'Match over', action: 'Play again' },
+  rejoin: { title: 'Your seat is kept', action: 'Play on here' },
+  retry: { title: 'Not just now', action: 'Try again' },
+  reload: { title: 'Time to reload', action: 'Reload' },
+  'go-back': { title: 'That did not work' },
+};
+
+interface Props {
+  readonly ending: Ending;
+  /** The game's own word on a match that ran to its end. */
+  readonly verdict?: string | undefined;
+  readonly readouts?: readonly Readout[];
+  readonly isReloading?: boolean;
+  readonly replayLink?: string | undefined;
+  readonly onAgain: () => void;
+  /** Stands under the readouts. */
+  readonly children?: ComponentChildren;
+}
+
+/** How a match ended or why it could not start, and the way forward. Escape leads home. */
+export function EndDialog(props: Props): JSX.Element {
+  const { ending, verdict, readouts = [], isReloading, replayLink, onAgain, children } = props;
+  const way = isReloading ? 'reload' : wayForward(ending);
+  const { title, action } = WORDING[way];
+  return (
+    <Modal title={verdict || title} class="ending" isFinal onClose={() => location.assign('#/')}>
+      <div class="ending-body" data-ending={ending.code}>
+        {ending.code !== 'finished' && <p role="alert">{ending.message}</p>}
+        {isReloading && <p class="faint">The page will reload itself shortly.</p>}
+        {readouts.length > 0 && <Readouts readouts={readouts} />}
+        {children}
+        {action && (
+          <button
+            class="button"
+            autofocus
+            onClick={way === 'reload' ? () => location.reload() : onAgain}
+          >
+            <Icon name="again" />
+            {action}
+          </button>
+        )}
+        <div class="button-row">
+          {replayLink && (
+            <a class="button small quiet" href={replayLink}>
+              <Icon name="film" />
+              Watch the replay
+            </a>
+          )}
+          <a class="button small quiet" href="#/">
+            <Icon name="home" />
+            Home
+          </a>
+        </div>
+      </div>
+    </Modal>
+  );
+}
+
+/** An ending with no match behind it. */
+export function EndScreen(props: Props): JSX.Element {
+  return (
+    <main data-status="ended">
+      <ScreenTitle text={WORDING[wayForward(props.ending)].title} isUnseen />
+      <EndDialog {...props} />
+    </main>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { showMatch, type Readout } from '../../sdk/index.ts';
+import { ScreenTitle } from '../parts/screen-title.tsx';
+import { preferences } from '../platform.ts';
+import type { Playing } from '../use-match.ts';
+import './match.css';
+import { Readouts } from './readouts.tsx';
+
+interface Props {
+  readonly title: string;
+  readonly playing: Playing | undefined;
+  readonly readouts: readonly Readout[];
+  /** Why nothing moves, if that is so. */
+  readonly statusText: string | undefined;
+  /** The buttons beside the readouts. */
+  readonly tools: ComponentChildren;
+  /** What floats over the game. */
+  readonly children?: ComponentChildren;
+}
+
+/** What a match and a replay share: the bar, the canvas and the notices. Put it in a `main.match`. */
+export function MatchFrame(props: Props): JSX.Element {
+  const { title, playing, readouts, statusText, tools, children } = props;
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const life = new AbortController();
+    const { signal } = life;
+    if (playing && canvas.current)
+      showMatch(canvas.current, playing.match, playing.drawing, { signal, preferences });
+    return () => life.abort();
+  }, [playing]);
+  return (
+    <>
+      <ScreenTitle text={title} isUnseen />
+      <header class="hud">
+        <Readouts readouts={readouts} />
+        <div class="hud-tools">{tools}</div>
+      </header>
+      <div class="stage">
+        <canvas ref={canvas} role="img" aria-label={title} />
+      </div>
+      <div class="field">
+        <div class="match-status" role="status">
+          {statusText && <p class="toast">{statusText}</p>}
+        </div>
+        {children}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import type { JSX } from 'preact';
+import { getLeaderboardAroundMe, getMatchHistory } from '../../../engine/contracts/api/scores.ts';
+import type { ApiClient } from '../../sdk/index.ts';
+import { Icon } from '../parts/icon.tsx';
+import { useApi } from '../parts/use-api.ts';
+import { scoresLink } from '../route.ts';
+
+interface Props {
+  readonly game: string;
+  readonly settings: string;
+  readonly roomId: string;
+}
+
+/** The player's best and rank with these settings. Nothing if they have none, or it cannot be had. */
+export default function OwnStanding(props: Props): JSX.Element | null {
+  const { value } = useApi((api) => findStanding(api, props), []);
+  if (value === undefined) return null;
+  const { score, rank, isNew } = value;
+  return (
+    <a class={`button small quiet${isNew ? ' new-best' : ''}`} href={value.link}>
+      <Icon name="trophy" />
+      {isNew ? 'New best!' : `Your best: ${score.toLocaleString()}`}
+      {rank !== undefined && ` · Rank ${rank.toLocaleString()}`}
+    </a>
+  );
+}
+
+/** A room writes its scores before it tells of its end, so this match's is there already. */
+async function findStanding(
+  api: ApiClient,
+  { game, settings, roomId }: Props,
+): Promise<{ score: number; rank?: number | undefined; isNew: boolean; link: string } | undefined> {
+  const [around, history] = await Promise.all([
+    api.call(getLeaderboardAroundMe, { game, settings }),
+    api.call(getMatchHistory, { game, limit: 1 }),
+  ]);
+  const own = around.items.find(({ isYou }) => isYou);
+  const latest = history.items.find((played) => played.roomId === roomId);
+  const link = scoresLink(game, latest?.settings ?? settings);
+  return own && { ...own, isNew: latest?.atMs === own.atMs, link };
+}

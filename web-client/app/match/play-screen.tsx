@@ -1,0 +1,138 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import {
+  isWatchable,
+  type Ending,
+  type Match,
+  type PlayOptions,
+  type Status,
+} from '../../sdk/index.ts';
+import type { ListedGame } from '../catalog.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Lazy } from '../parts/lazy.tsx';
+import { watchLink } from '../route.ts';
+import { useIsStarted, useMatch } from '../use-match.ts';
+import { EndDialog } from './end-dialog.tsx';
+import { MatchFrame } from './match-frame.tsx';
+import { OfflineBadge, PlayTools } from './play-tools.tsx';
+import { useSummary } from './readouts.tsx';
+import { COPIED_TEXT, shareRoom } from './share-room.ts';
+import { usePassing } from './use-passing.ts';
+import { useRecovery } from './use-recovery.ts';
+import { useSwitch } from './use-switch.ts';
+
+const STATUS_TEXTS: Readonly<Partial<Record<Status['name'], string>>> = {
+  connecting: 'Joining…',
+  waiting: 'Waiting for the room…',
+  reconnecting: 'Reconnecting…',
+  suspended: 'Paused',
+};
+const UPDATED_TEXT = 'The game was updated, so the page reloaded.';
+
+interface Props {
+  readonly game: ListedGame;
+  readonly how: PlayOptions;
+  /** The page has just reloaded itself for a new version. */
+  readonly isUpdated: boolean;
+  readonly onAgain: () => void;
+}
+
+export function PlayScreen({ game, how, isUpdated, onAgain }: Props): JSX.Element {
+  const { playing, status } = useMatch(game, how);
+  const isStarted = useIsStarted(playing);
+  const { readouts, verdict, hasView } = useSummary(playing);
+  const isReloading = useRecovery(status, readouts, onAgain);
+  const showsCloud = useSwitch('overlay');
+  const [showsRoom, setShowsRoom] = useState(false);
+  const [copiedAtMs, setCopiedAtMs] = useState<number>();
+  const isCopied = usePassing(copiedAtMs) !== undefined;
+  const isSteering = hasView && isStarted && !playing?.match.isSpectator;
+  const hint = usePassing(isSteering ? playing?.drawing.hint : undefined);
+  const notice = usePassing(
+    playing && (playing.offlineReason ?? (isUpdated ? UPDATED_TEXT : undefined)),
+  );
+
+  const { title } = game;
+  const match = status.name === 'ended' ? undefined : playing?.match;
+  const invite = async ({ roomId }: Match): Promise<void> => {
+    const outcome = await shareRoom(roomId, title);
+    if (outcome === 'copied') setCopiedAtMs(performance.now());
+    if (outcome === 'failed') setShowsRoom(true);
+  };
+  return (
+    <main class="match" data-status={status.name} data-room={playing?.match.roomId}>
+      <MatchFrame
+        title={title}
+        playing={playing}
+        readouts={readouts}
+        statusText={STATUS_TEXTS[status.name]}
+        tools={
+          status.name !== 'ended' && (
+            <PlayTools
+              playing={playing}
+              isStarted={isStarted}
+              onInvite={(to) => void invite(to)}
+              onShowRoom={() => setShowsRoom(true)}
+            />
+          )
+        }
+      >
+        <div role="status">
+          {match && notice && !isCopied && <p class="toast">{notice}</p>}
+          {match && isCopied && (
+            <p class="toast">
+              {COPIED_TEXT}
+              <button class="button small" type="button" onClick={() => setShowsRoom(true)}>
+                <Icon name="code" />
+                Code
+              </button>
+            </p>
+          )}
+        </div>
+        {match && !match.isOffline && (showsRoom || !isStarted) && (
+          <Lazy
+            load={() => import('../lobby/room-dialog.tsx')}
+            props={{ match, title, isStarted, onClose: () => setShowsRoom(false) }}
+          />
+        )}
+        {match && hint && <p class="toast hint">{hint}</p>}
+      </MatchFrame>
+      {match && showsCloud && (
+        <Lazy key={match.roomId} load={() => import('./cloud-panel.tsx')} props={{ match }} />
+      )}
+      {status.name === 'ended' && (
+        <EndDialog
+          ending={status}
+          verdict={status.code === 'finished' ? verdict?.() : undefined}
+          readouts={readouts}
+          isReloading={isReloading}
+          replayLink={
+            playing && isRecorded(playing.match, status) ? watchLink(playing.match) : undefined
+          }
+          onAgain={onAgain}
+        >
+          {playing?.match.isOffline && <OfflineBadge />}
+          {playing && isRecorded(playing.match, status) && !playing.match.isSpectator && (
+            <div class="own-standing" role="status">
+              <Lazy
+                load={() => import('./own-standing.tsx')}
+                props={{ game: game.id, settings: settingsOf(how), roomId: playing.match.roomId }}
+                failure={() => null}
+              />
+            </div>
+          )}
+        </EndDialog>
+      )}
+    </main>
+  );
+}
+
+function isRecorded(match: Match, ending: Ending): boolean {
+  return !match.isOffline && isWatchable(ending);
+}
+
+function settingsOf({ grant, options = {} }: PlayOptions): string {
+  const chosen = grant ? { ...grant.options, map: grant.map } : options;
+  const texts = Object.entries(chosen).map(([name, value]) => [name, String(value)]);
+  return new URLSearchParams(texts).toString();
+}

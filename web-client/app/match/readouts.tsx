@@ -1,0 +1,43 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Readout } from '../../sdk/index.ts';
+import type { Playing } from '../use-match.ts';
+
+export function Readouts({ readouts }: { readouts: readonly Readout[] }): JSX.Element {
+  return (
+    <dl class="readouts">
+      {readouts.map(({ label, value, color }) => (
+        <div key={label} data-readout={label}>
+          <dt>{label}</dt>
+          <dd style={{ color }}>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface Summary {
+  readonly hasView: boolean;
+  readonly readouts: readonly Readout[];
+  /** What the game would say if the match ended on this view. */
+  readonly verdict?: () => string | undefined;
+}
+
+/** From the master's views, not from prediction: a score that is shown is one that was made. */
+export function useSummary(playing: Playing | undefined): Summary {
+  const [summary, setSummary] = useState<Summary>({ hasView: false, readouts: [] });
+  useLayoutEffect(() => {
+    if (playing === undefined) return undefined;
+    const { match, drawing } = playing;
+    const { options, world } = match;
+    return match.on('view', ({ view, frame }) => {
+      const scene = { view, frame, seat: match.seat, options, world };
+      setSummary({
+        hasView: true,
+        readouts: drawing.readouts?.(scene) ?? [],
+        verdict: () => drawing.verdict?.(scene),
+      });
+    });
+  }, [playing]);
+  return summary;
+}
