@@ -3,7 +3,6 @@ import { useEffect, useState } from 'preact/hooks';
 import type { ReloadReason } from '../sdk/index.ts';
 import type { ListedGame } from './catalog.ts';
 import { HomeScreen } from './home/home-screen.tsx';
-import { keepForOfflineWhenIdle } from './install.ts';
 import { EndScreen } from './match/end-dialog.tsx';
 import { PlayScreen } from './match/play-screen.tsx';
 import { keepForOfflineWhenIdle } from './install.ts';
