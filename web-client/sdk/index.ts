@@ -30,9 +30,7 @@ export {
 export { followPage } from './follow-page.ts';
 export { Glide, type GlideSetup, type Point } from './glide.ts';
 export { onDirection } from './input/directions.ts';
-export { onArrowKey } from './input/keyboard.ts';
 export { enableSensor } from './input/sensors.ts';
-export { onSwipe } from './input/swipe.ts';
 export type { Status } from './link.ts';
 export { loadPart } from './load-part.ts';
 export type { Match, MatchEvents, MatchStatistics, Settlement } from './match.ts';

@@ -1,6 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { MatchEmitter } from '../../../web-client/sdk/match-emitter.ts';
 import { followChanges } from '../../../web-client/sdk/output/follow-changes.ts';
+import { ledgerBuild } from '../../simulation/ledger.ts';
+import { World } from '../../simulation/world.ts';
+import { openRoom } from '../../support/simulated.ts';
 
 function follow() {
   const events = new MatchEmitter();
@@ -91,5 +94,44 @@ describe('following changes', () => {
     life.abort();
     view(102);
     expect(draw(104)).toEqual([]);
+  });
+});
+
+describe('following a real match', () => {
+  it.each([
+    [
+      'a hidden tab',
+      1,
+      async (world, match) => {
+        match.suspend();
+        await world.clock.advance(700);
+        match.resume();
+      },
+    ],
+    // The room comes back to the frames that it had reached, so none is missing.
+    ['a crash', 0, (world) => [...world.masters].forEach((master) => master.kill())],
+  ])('goes on after %s, and tells of no frame twice', async (_name, cuts, disturb) => {
+    const world = new World({ builds: [ledgerBuild()] });
+    const { match } = await openRoom(world);
+    const told = { stepped: [], confirmed: [] };
+    const note = (pairs) => (before, after) => pairs.push([before.frame, after.frame]);
+    const listener = { stepped: note(told.stepped), confirmed: note(told.confirmed) };
+    const momentAt = followChanges(match, listener, new AbortController().signal);
+    const drawFor = async (durationMs: number) => {
+      for (let drawnMs = 0; drawnMs < durationMs; drawnMs += 16) {
+        await world.clock.advance(16);
+        momentAt(world.clock.now());
+      }
+    };
+    await drawFor(3000);
+    await disturb(world, match);
+    await drawFor(10_000);
+    for (const pairs of Object.values(told)) {
+      const gaps = pairs.slice(1).map(([from], index) => from - pairs[index][1]);
+      expect(pairs.slice(1).every(([, to], index) => to > pairs[index][1])).toBe(true);
+      expect(gaps.filter((gap) => gap !== 0)).toHaveLength(cuts);
+      expect(pairs.at(-1)[1]).toBeGreaterThan(match.moment().frame - 20);
+    }
+    expect(Math.max(...told.stepped.map(([from, to]) => to - from))).toBe(1);
   });
 });

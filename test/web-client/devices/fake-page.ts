@@ -31,7 +31,7 @@ export function fakePage(globals = {}) {
     stage: { element: new EventTarget(), signal: life.signal, preferences },
     fire: (name: string, fields = {}) =>
       window.dispatchEvent(Object.assign(new Event(name), fields)),
-    setHidden(hidden: boolean) {
+    setHidden: (hidden: boolean) => {
       document.hidden = hidden;
       document.dispatchEvent(new Event('visibilitychange'));
     },

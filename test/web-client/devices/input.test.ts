@@ -101,6 +101,15 @@ describe('tilt', () => {
     expect(heard).toEqual([up, right, down, left]);
   });
 
+  it('trusts the older name for the angle, where the two differ', async () => {
+    const { hold, heard } = await tilting(270);
+    vi.stubGlobal('orientation', 90);
+    hold([0, -40]);
+    vi.advanceTimersByTime(1000);
+    hold([15, -40]);
+    expect(heard).toEqual([right]);
+  });
+
   it('takes a trembling lean as one', async () => {
     const { hold, heard } = await tilting(0);
     hold([40, 0], [48, 0], [51, 0], [49, 0], [51, 0], [46, 0], [52, 0]);

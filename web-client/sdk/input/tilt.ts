@@ -35,9 +35,9 @@ export function onTilt({ signal: life, listener, giveUp }: SensorSetup): void {
   });
 }
 
-/** Safari before 16.4 has only the older name. */
+/** The older name comes first: Safari's newer one has run backwards, and starts sideways on an iPad. */
 function screenAngle(): number {
-  return screen.orientation?.angle ?? window.orientation ?? 0;
+  return globalThis.orientation ?? screen.orientation.angle;
 }
 
 /** By way of gravity's direction, since the event's own angles flip when the phone is upright. */
