@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { startLocalPlatform } from '../../cli/local-platform.ts';
-import { launchBrowser } from '../support/browser.ts';
+import { launchPhone } from '../support/browser.ts';
 import { formatTable, formatTarget, type BenchmarkResult } from './benchmark.ts';
 import {
   CORE_LIMIT_BYTES,
@@ -47,12 +47,11 @@ async function loadInBrowser(): Promise<Sizes> {
   const directory = fileURLToPath(new URL('../..', import.meta.url));
   const platform = await startLocalPlatform({ directory, onLog() {} });
   try {
-    const browser = await launchBrowser();
-    const phone = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
-    return await browser
-      .newPage(phone)
+    const phone = await launchPhone();
+    return await phone
+      .newPage()
       .then((page) => measureFirstLoad(page, platform.emulator.url))
-      .finally(() => browser.close());
+      .finally(() => phone.close());
   } finally {
     await platform.stop();
   }

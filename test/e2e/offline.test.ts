@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeNotice } from '../../engine/protocol/notice.ts';
 import { FIRST_LOAD_LIMIT_BYTES, measureFirstLoad, totalOf } from '../bench/sizes.ts';
-import { findBrowser, launchBrowser, openPhone, screenshot } from '../support/browser.ts';
+import { findBrowser, launchPhone, screenshot } from '../support/browser.ts';
 import { startPlatform } from '../support/platform.ts';
 
 /** Counts the batches that workers answer. */
@@ -28,10 +28,12 @@ test.skipIf(findBrowser() === undefined)(
     const platform = await startPlatform();
     let stopping: Promise<void> | undefined;
     const stop = () => (stopping ??= platform.stop());
-    const browser = await launchBrowser();
-    onTestFinished(() => browser.close().finally(stop));
+    const phone = await launchPhone();
+    onTestFinished(() => phone.close().finally(stop));
     const { url } = platform.emulator;
-    const { page, errors } = await openPhone(browser, 'about:blank');
+    const page = await phone.newPage();
+    const errors: string[] = [];
+    page.on('pageerror', (error) => errors.push(error.message));
     await page.addInitScript(countReplies);
     const open = async (hash: string) => {
       await page.goto('about:blank');
@@ -45,9 +47,11 @@ test.skipIf(findBrowser() === undefined)(
 
     const session = await page.context().newCDPSession(page);
     expect((await session.send('Page.getAppManifest')).errors).toEqual([]);
-    const { installabilityErrors } = await session.send('Page.getInstallabilityErrors');
-    // Each of a test's phones is a private window.
-    expect(installabilityErrors.filter(({ errorId }) => errorId !== 'in-incognito')).toEqual([]);
+    const obstacles = async () =>
+      (await session.send('Page.getInstallabilityErrors')).installabilityErrors;
+    expect(await obstacles()).toEqual([]);
+    await page.goto(`${url}/config.json`);
+    expect(await obstacles()).toContainEqual(expect.objectContaining({ errorId: 'no-manifest' }));
     for (const file of ['service-worker.js', 'manifest.webmanifest'])
       expect((await fetch(`${url}/${file}`)).headers.get('cache-control')).toBe('no-cache');
 
@@ -71,10 +75,16 @@ test.skipIf(findBrowser() === undefined)(
     await page.goto('about:blank');
     await stop();
     await session.send('Network.clearBrowserCache');
-    for (const brain of ['classic', 'hunter']) {
-      await open(`#/play/chase?brain=${brain}`);
+    await open('');
+    const presets = await page
+      .locator('a[href^="#/play/chase"]')
+      .evaluateAll((links) => links.map((link) => link.getAttribute('href') ?? ''));
+    expect(presets.join()).toMatch(/brain=hunter.*map=|map=.*brain=hunter/);
+    for (const [index, hash] of presets.entries()) {
+      await open(hash);
       await expectOfflinePlay(page);
-      await screenshot(page, `offline-${brain}`);
+      await page.getByText('not ranked').first().waitFor();
+      await screenshot(page, `offline-preset-${index}`);
     }
     await open('#/room/a-friends-room');
     await page.waitForSelector('[data-ending=unreachable]');

@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { chromium, type Browser, type Page } from 'playwright-core';
+import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 import { onTestFinished } from 'vitest';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
@@ -29,19 +29,34 @@ export function findBrowser(environment = process.env) {
   return chosen || [...onPath, MAC_CHROME].find(isExecutable);
 }
 
+const launchOptions = () => ({
+  executablePath: findBrowser(),
+  args: [
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    '--disable-quic',
+    '--disable-gpu',
+    '--no-first-run',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+  ],
+});
+
 export function launchBrowser() {
-  return chromium.launch({
-    executablePath: findBrowser(),
-    args: [
-      '--disable-background-networking',
-      '--disable-component-update',
-      '--disable-sync',
-      '--disable-quic',
-      '--disable-gpu',
-      '--no-first-run',
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
-    ],
+  return chromium.launch(launchOptions());
+}
+
+/** A phone that is a browser of its own, since nothing installs in `openPhone`'s private window. */
+export async function launchPhone() {
+  const viewport = { width: 360, height: 640 };
+  const context = await chromium.launchPersistentContext('', {
+    ...launchOptions(),
+    viewport,
+    isMobile: true,
+    hasTouch: true,
   });
+  await context.addInitScript(drawSeldom);
+  return context;
 }
 
 /** With no GPU, a page that draws 60 times a second takes a whole core from the emulator. */
@@ -55,6 +70,7 @@ export async function openPhone(
   browser: Browser,
   url: string,
   viewport = { width: 360, height: 640 },
+  options: BrowserContextOptions = {},
   serviceWorkers: 'allow' | 'block' = 'allow',
 ) {
   const context = await browser.newContext({
@@ -63,6 +79,7 @@ export async function openPhone(
     deviceScaleFactor: 2,
     isMobile: true,
     hasTouch: true,
+    ...options,
   });
   onTestFinished(() => context.close());
   await context.addInitScript(drawSeldom);

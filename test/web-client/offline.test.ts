@@ -127,7 +127,6 @@ describe('an offline match', () => {
     const commands = { ...tag.commands, pounce: { ...tag.commands.pounce, execute } };
     const rules = { ...tag, commands };
     const { clock, workers, frame } = await start({ rules, cores: 8 });
-    // Each new worker is as slow, and the page has not yet learnt that it could do better itself.
     workers.delayMs = 260;
     await clock.advance(4000);
     expect(frame()).toBeGreaterThanOrEqual(60);
