@@ -1,15 +1,23 @@
-import type { Surface } from 'ghostloop/client';
+import type { Point, Surface } from 'ghostloop/client';
 import type { GridShape } from 'ghostloop/pathfinding';
-import { WHOLE_MAP_TILES } from '../rules/sight.ts';
+import { SIGHT_TILES, WHOLE_MAP_TILES } from '../rules/sight.ts';
 
-/** On a large map, this many tiles fit along the screen's longer side. */
-const FOLLOW_TILES = 34;
+/** The camera goes this far past a large map's edge, so a runner there is clear of the controls. */
+const MARGIN_TILES = 3;
 
-/** In tiles. A whole number is the middle of a cell. */
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
+/** So many tiles fit along the screen's longer side, and none of them is out of sight. */
+const FOLLOW_TILES = SIGHT_TILES + MARGIN_TILES + 1;
+
+/** In CSS pixels. A small map that would need smaller tiles than the first is followed instead. */
+const LEAST_TILE_SIZE = 15;
+const CLOSE_TILE_SIZE = 20;
+
+/** Of the spare height, this share goes above the map. The rest is room for a thumb. */
+const HEADROOM = 0.3;
+
+const HALF_LIFE_MS = 90;
+
+type Screen = Pick<Surface, 'width' | 'height' | 'pixelRatio'>;
 
 /** The part of the map that is on screen, in tiles from the map's top left corner. */
 export interface Camera {
@@ -17,29 +25,47 @@ export interface Camera {
   readonly top: number;
   readonly right: number;
   readonly bottom: number;
-  /** In device pixels, and whole, so that cached walls join without seams. */
+  /** In device pixels, and whole, so that cached pictures are sharp and join without seams. */
   readonly tilePixels: number;
+  readonly showsAll: boolean;
 }
 
-/** Shows a small map whole, and follows `focus` over a large one. */
-export function aim({ width, height, pixelRatio }: Surface, map: GridShape, focus: Point): Camera {
-  const tileSize =
-    Math.max(map.width, map.height) <= WHOLE_MAP_TILES
-      ? Math.min(width / map.width, height / map.height)
-      : Math.max(width, height) / FOLLOW_TILES;
-  const tilePixels = Math.max(1, Math.floor(tileSize * pixelRatio));
-  const edges = (screen: number, tiles: number, centre: number): [number, number] => {
-    const span = (screen * pixelRatio) / tilePixels;
-    const followed = Math.max(0, Math.min(tiles - span, centre + 0.5 - span / 2));
-    const start =
-      Math.round((span >= tiles ? (tiles - span) / 2 : followed) * tilePixels) / tilePixels;
-    return [start, start + span];
+/** Shows a map whole if it fits, and otherwise the part about `focus`. */
+export function aim({ width, height, pixelRatio }: Screen, map: GridShape, focus: Point): Camera {
+  const isSmall = Math.max(map.width, map.height) <= WHOLE_MAP_TILES;
+  const wholeSize = Math.min(width / map.width, height / map.height);
+  const smallSize = wholeSize >= LEAST_TILE_SIZE ? wholeSize : CLOSE_TILE_SIZE;
+  const tilePixels = isSmall
+    ? Math.floor(smallSize * pixelRatio)
+    : Math.ceil((Math.max(width, height) / FOLLOW_TILES) * pixelRatio);
+  const margin = isSmall ? 0 : MARGIN_TILES;
+  const [across, down] = [(width * pixelRatio) / tilePixels, (height * pixelRatio) / tilePixels];
+  const startOf = (span: number, tiles: number, centre: number, share: number): number => {
+    const followed = Math.max(-margin, Math.min(tiles + margin - span, centre + 0.5 - span / 2));
+    return (
+      Math.round((span >= tiles ? (tiles - span) * share : followed) * tilePixels) / tilePixels
+    );
   };
-  const [left, right] = edges(width, map.width, focus.x);
-  const [top, bottom] = edges(height, map.height, focus.y);
-  return { left, top, right, bottom, tilePixels };
+  const left = startOf(across, map.width, focus.x, 0.5);
+  const top = startOf(down, map.height, focus.y, HEADROOM);
+  const showsAll = across >= map.width && down >= map.height;
+  return { left, top, right: left + across, bottom: top + down, tilePixels, showsAll };
+}
+
+/** Moves the focus towards its target, by the same amount in a second at any frame rate. */
+export function follow(focus: Point, target: Point, elapsedMs: number): Point {
+  const left = 0.5 ** (elapsedMs / HALF_LIFE_MS);
+  return { x: target.x + (focus.x - target.x) * left, y: target.y + (focus.y - target.y) * left };
 }
 
 export function sees({ left, top, right, bottom }: Camera, { x, y }: Point): boolean {
   return x > left - 1.5 && x < right + 0.5 && y > top - 1.5 && y < bottom + 0.5;
+}
+
+/** Calls `draw` for a point, and once more for a tunnel's other mouth while it is in both. */
+export function atBothMouths(map: GridShape, point: Point, draw: (point: Point) => void): void {
+  draw(point);
+  const across = point.x < 0 ? map.width : point.x > map.width - 1 ? -map.width : 0;
+  const down = point.y < 0 ? map.height : point.y > map.height - 1 ? -map.height : 0;
+  if (map.wraps && (across !== 0 || down !== 0)) draw({ x: point.x + across, y: point.y + down });
 }
