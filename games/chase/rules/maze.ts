@@ -3,8 +3,9 @@ import { FlowField, Grid, Regions, UNREACHED } from 'ghostloop/pathfinding';
 
 export const MAX_PELLETS = 4096;
 
-/** On a map that marks nothing, one pellet in so many is a power pellet. */
-const PELLETS_PER_POWER = 61;
+/** On a map that marks nothing, one pellet in so many is a power pellet, up to a limit. */
+const PELLETS_PER_POWER = 17;
+const MAX_POWER_PELLETS = 67;
 
 /** On a map that marks no ghosts, they start at least this far from the players, if they can. */
 const SAFE_MOVES = 16;
@@ -119,10 +120,9 @@ function placePellets({ tiles }: GridMap, floor: Grid, cells: number[], origin: 
     return thinOut(floor, marked, origin).map((cell) => ({ cell, isPower: isPower(cell) }));
   }
   const unmarked = cells.filter((cell) => cell !== origin);
-  return thinOut(floor, unmarked, origin).map((cell, index) => ({
-    cell,
-    isPower: index % PELLETS_PER_POWER === 0,
-  }));
+  const kept = thinOut(floor, unmarked, origin);
+  const spacing = Math.max(PELLETS_PER_POWER, Math.ceil(kept.length / MAX_POWER_PELLETS));
+  return kept.map((cell, index) => ({ cell, isPower: index % spacing === 0 }));
 }
 
 /** Keeps the finest square lattice that is within the limit. */
