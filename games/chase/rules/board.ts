@@ -6,7 +6,7 @@ import type { Board, Runner } from './state.ts';
 
 export const FRIGHT_FRAMES = 140;
 const PELLET_POINTS = 10;
-const POWER_POINTS = 50;
+export const POWER_POINTS = 50;
 
 /** Moves everything by one frame. The master and the phones both run this, and so agree. */
 export function advance(board: Board, maze: Maze): void {

@@ -10,7 +10,8 @@ export const DOWN_FRAMES = 30;
 
 /** In sixtieths of a tile. Over half of what two can close in a frame, so none pass through. */
 const TOUCH = 36;
-const GHOST_POINTS = [200, 400, 800];
+export const FIRST_GHOST_POINTS = 200;
+const GHOST_POINTS = [FIRST_GHOST_POINTS, 400, 800];
 const TOP_GHOST_POINTS = 1600;
 
 /** What only the master decides, once everything has moved: catches, levels and the end. */
