@@ -13,6 +13,7 @@ const BENCHMARKS = new Map<string, Load>([
   ['fair', () => import('./fair.ts')],
   ['weight', () => import('./weight.ts')],
   ['hunters', () => import('./hunters.ts')],
+  ['draw', () => import('./draw.ts')],
 ]);
 
 async function main(args: string[]): Promise<void> {
