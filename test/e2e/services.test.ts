@@ -1,38 +1,35 @@
-import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { Page } from 'playwright-core';
+import { describe, expect, it } from 'vitest';
 import { localOperatorLink } from '../../cli/dev/local-operator.ts';
-import { findBrowser, launchBrowser, openPhone, screenshot } from '../support/browser.ts';
-import { startPlatform, type TestPlatform } from '../support/platform.ts';
+import { findBrowser } from '../support/browser.ts';
+import { go, press, review, usePlatformInBrowser } from '../support/in-browser.ts';
 
 const NICKNAME = '<img src=x>李';
 const LINE = '<script>alert(1)</script><b>hi</b>';
 
 describe.skipIf(findBrowser() === undefined)('the services in a browser', () => {
-  let platform: TestPlatform;
-  let browser: Browser;
-
-  beforeAll(async () => {
-    [platform, browser] = await Promise.all([startPlatform(), launchBrowser()]);
-  });
-  afterAll(async () => {
-    await browser.close();
-    await platform.stop();
-  });
-
-  const open = (hash: string) => openPhone(browser, `${platform.emulator.url}/${hash}`);
-  const go = (page: Page, hash: string) => page.evaluate((to) => void (location.hash = to), hash);
-  const press = (page: Page, name: string | RegExp) =>
-    page.getByRole('button', { name, exact: true }).first().click();
+  const { platform, open } = usePlatformInBrowser();
 
   /** Waits until the text is shown as it was typed, and checks that none of it became markup. */
   async function expectAsText(page: Page, text: string, name: string) {
     await page.getByText(text).first().waitFor();
     expect(await page.locator('img[src=x], body script, bdi b').count()).toBe(0);
-    await screenshot(page, name);
+    await review(page, name);
   }
 
   it('two players meet, talk, befriend each other and are ranked, with markup in a nickname', async () => {
     const [host, guest] = await Promise.all([open('#/account'), open('#/join')]);
+    const operator = await open(await localOperatorLink(platform().emulator));
+    await press(operator.page, 'Championships');
+    await operator.page.getByLabel('Title').fill('The long winter cup');
+    await operator.page.getByLabel('Options').fill('endless=true');
+    const tomorrow = new Date(Date.now() + 36 * 3_600_000).toISOString().slice(0, 16);
+    await operator.page.getByLabel('End, in').fill(tomorrow);
+    await press(operator.page, 'Create');
+    await expectAsText(operator.page, 'Open until', 'console-championships');
+
+    await review(guest.page, 'join');
+    await review(host.page, 'signed-out');
     await press(host.page, 'Continue as a guest');
     await host.page.getByLabel(/Nickname in/).fill(NICKNAME);
     await press(host.page, 'Save nickname');
@@ -41,7 +38,9 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
 
     await go(host.page, '#/rooms/chase');
     await host.page.getByLabel('Start').waitFor();
-    await screenshot(host.page, 'rooms');
+    await review(host.page, 'rooms');
+    await host.page.getByText('Change the options').click();
+    await host.page.getByLabel(/^endless/).fill('true');
     await press(host.page, 'Create a room');
     const code = () => host.page.textContent('[data-room-code]');
     await expect.poll(code).toMatch(/^[A-Z]{6}$/);
@@ -49,6 +48,8 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
     await press(guest.page, 'Join');
     await expectAsText(guest.page, NICKNAME, 'waiting');
     expect(await guest.page.getByRole('button', { name: 'Start', exact: true }).count()).toBe(0);
+
+    await expectAsText(host.page, 'Remove', 'waiting-owner');
 
     await press(host.page, /^Chat/);
     await host.page.getByLabel('Message').fill(LINE);
@@ -61,35 +62,54 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
     await press(host.page, 'Players');
     await press(host.page, 'Accept');
     await host.page.getByText('Friend', { exact: true }).waitFor();
+    await review(host.page, 'players');
     for (const { page } of [host, guest]) await page.keyboard.press('Escape');
 
     await press(host.page, 'Start');
     await expect.poll(() => guest.page.textContent('[data-readout=P1] dd')).toBe('20');
-    await screenshot(guest.page, 'playing');
+    await review(guest.page, 'playing');
+    const spectator = await open(`${guest.page.url()}?spectate=true`);
+    await spectator.page.locator('[data-readout=P2]').waitFor();
+    await expectAsText(spectator.page, 'Watching', 'spectating');
+    await spectator.page.close();
     await go(guest.page, '#/friends');
     await guest.page.getByText('Playing Maze chase').waitFor();
     await expectAsText(guest.page, NICKNAME, 'friends');
 
-    const operatorUrl = await localOperatorLink(platform.emulator);
-    const operator = await openPhone(browser, operatorUrl, { width: 900, height: 640 });
     await press(operator.page, 'Players');
     await expectAsText(operator.page, NICKNAME, 'console-players');
+    await press(operator.page, 'Masters');
+    await operator.page.getByRole('meter').first().waitFor();
+    await review(operator.page, 'console-masters');
     await press(operator.page, 'Rooms');
     await press(operator.page, 'Stop');
-    await screenshot(operator.page, 'console-rooms');
+    await review(operator.page, 'console-rooms');
     await press(operator.page, 'Yes, stop');
     await host.page.waitForSelector('[data-ending=stopped]');
     await press(operator.page, 'Audit log');
     await expectAsText(operator.page, '/stop', 'console-audit');
     await press(operator.page, 'Usage');
     await operator.page.getByRole('table').waitFor();
-    await screenshot(operator.page, 'console-usage');
+    await review(operator.page, 'console-usage');
 
-    await go(guest.page, '#/scores/chase');
+    await go(guest.page, '#/scores/chase?endless=true');
     await expectAsText(guest.page, NICKNAME, 'scores');
+    await press(guest.page, 'Championships');
+    await expectAsText(guest.page, 'The long winter cup', 'championships');
+    await press(guest.page, 'Standings');
+    await expectAsText(guest.page, NICKNAME, 'standings');
+
+    await go(host.page, '#/account');
+    const userId = await host.page.locator('.copyable').first().textContent();
+    await press(operator.page, 'Rights');
+    await operator.page.getByLabel('Login or user id').fill(userId ?? '');
+    await press(operator.page, 'Find user');
+    await operator.page.getByLabel('Mark as').selectOption('Banned from all games');
+    await press(operator.page, 'Apply');
+    await expectAsText(operator.page, 'Unban', 'console-rights');
     expect([host, guest, operator].flatMap(({ errors }) => errors)).toEqual([]);
-    expect(platform.problems).toEqual([]);
-  }, 180_000);
+    expect(platform().problems).toEqual([]);
+  }, 480_000);
 
   it('a guest adds a login, and signs in on a second device', async () => {
     const [first, second] = await Promise.all([open('#/account'), open('#/account')]);
@@ -98,6 +118,7 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
     await first.page.getByLabel('Login').fill('Player One');
     await first.page.getByLabel(/New password/).fill('a long password');
     await press(first.page, 'Save login');
+    await expectAsText(first.page, 'Your recovery code', 'recovery-code');
     await press(first.page, 'I have saved it');
 
     await second.page.getByLabel('Login').fill(' player  ONE ');

@@ -94,7 +94,7 @@ export default function RoomDialog({ match, title, isStarted, onClose }: Props):
 function waitingText(room: RoomDetails | undefined): string {
   const missing = room ? room.minPlayers - room.players.length : 0;
   if (missing > 0) return `Waiting for ${missing} more`;
-  return room?.mayAsk ? 'Start when everyone is here' : 'Waiting for the start';
+  return room?.mayAsk ? 'Start when all are here' : 'Waiting for the start';
 }
 
 function Invitation({ roomId, title }: { roomId: string; title: string }): JSX.Element {

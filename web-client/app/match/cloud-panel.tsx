@@ -28,7 +28,7 @@ export default function CloudPanel({ match }: { match: Match }): JSX.Element {
           {planners.map(({ slave, name, count }) => (
             <li key={name}>
               <i style={{ background: slaveColor(slave) }} />
-              {name} <b>{count}</b>
+              {name} <b>×{count}</b>
             </li>
           ))}
         </ul>

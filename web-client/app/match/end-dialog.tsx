@@ -55,7 +55,7 @@ export function EndDialog(props: Props): JSX.Element {
               Watch the replay
             </a>
           )}
-          <a class="button small quiet" href="#/">
+          <a class={action ? 'button small quiet' : 'button'} href="#/">
             <Icon name="home" />
             Home
           </a>

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { defineGame, option, t } from '../../engine/index.ts';
+import { listPresets } from '../../infra/bundling/listed-presets.ts';
+
+function list(presets, allowsWideOptions = false) {
+  const rules = defineGame({
+    id: 'one',
+    players: { min: 1, max: 1 },
+    frameRate: 20,
+    options: {
+      size: option.int({ min: 1, max: 99, playerMax: 9, default: 4 }),
+      fast: option.bool({ default: false }),
+    },
+    presets: presets.map(([name, options]) => ({ name, description: '', options })),
+    state: t.struct({ count: t.int() }),
+    setup: () => ({ count: 0 }),
+    commands: {},
+    step() {},
+  });
+  const game = { rules, files: { rules: 'one/rules.ts' }, maps: { a: '', b: '' }, defaultMap: 'a' };
+  return listPresets(game, allowsWideOptions).map(({ settings }) => settings);
+}
+
+test('a preset is listed by what differs from the defaults, in order', () => {
+  const presets = [
+    ['Plain', { size: 4, map: 'a', fast: undefined }],
+    ['Hard', { size: 9, map: 'b', fast: true }],
+  ];
+  expect(list(presets)).toEqual(['', 'fast=true&map=b&size=9']);
+  expect(list([['Huge', { size: 10 }]], true)).toEqual(['size=10']);
+});
+
+test.each([
+  ['an unknown option', [['X', { sise: 2 }]], /"X" in one\/rules.ts.*The options are: size, fast/],
+  ['a bad value', [['X', { size: 0 }]], /"size" must be a whole number from 1 to 99/],
+  ['a value kept from players', [['X', { size: 10 }]], /Players may set "size" to .* 1 to 9/],
+  ['an unknown map', [['X', { map: 'c' }]], /no map "c". The maps are: a, b/],
+  [
+    'a name used twice',
+    [
+      ['X', {}],
+      ['X', {}],
+    ],
+    /a name of its own/,
+  ],
+])('a preset with %s is refused', (_case, presets, message) => {
+  expect(() => list(presets)).toThrow(message);
+});

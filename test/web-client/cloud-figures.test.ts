@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { describeCloud } from '../../web-client/app/match/cloud-figures.ts';
+import { slaveColor } from '../../web-client/sdk/index.ts';
+
+const BEFORE = {
+  atMs: 0,
+  isOffline: false,
+  insight: undefined,
+  roundTripMs: 0,
+  upBytes: 100,
+  downBytes: 1000,
+};
+
+function describeWith(slaves: (number | undefined)[], fanOut: number, isOffline = false) {
+  const plans = new Map(slaves.map((slave, actor) => [actor, { slave, steps: [] }]));
+  const insight = { fanOut, frameMicroseconds: 1240, plans };
+  return describeCloud(BEFORE, {
+    atMs: 2000,
+    isOffline,
+    insight,
+    roundTripMs: 151.4,
+    upBytes: 180,
+    downBytes: 6000,
+  });
+}
+
+test('gives rates a second, and counts the actors of each planner', () => {
+  const { figures, planners, remark } = describeWith([2, 0, 2, undefined, 1], 2);
+  expect(figures.map(([, value]) => value)).toEqual([
+    '2',
+    '1.2 ms',
+    '151 ms',
+    '40 B/s',
+    '2.5 kB/s',
+  ]);
+  expect(planners.map(({ name, count }) => `${name}: ${count}`)).toEqual([
+    'Master: 1',
+    'Slave 1: 1',
+    'Slave 2: 2',
+  ]);
+  expect(remark).toBeUndefined();
+});
+
+test('says why no slave is used, but only once plans have been made', () => {
+  expect(describeWith([0, 0], 0).remark).toBe('This work is too light to repay a slave.');
+  expect(describeWith([undefined], 0).remark).toBeUndefined();
+});
+
+test('sums up a wide fan-out in its last row, and speaks of workers when offline', () => {
+  const { figures, planners } = describeWith(
+    Array.from({ length: 60 }, (_, actor) => 1 + (actor % 30)),
+    30,
+    true,
+  );
+  expect(figures.map(([label]) => label)).toEqual(['Fan-out', 'Frame']);
+  expect([planners.length, planners[0]?.name, planners.at(-1)]).toEqual([
+    8,
+    'Worker 1',
+    { slave: undefined, name: '23 more', count: 46 },
+  ]);
+});
+
+test('each planner has a colour of its own, with a contrast of 3 or more on the night', () => {
+  const colors = [undefined, ...Array(65).keys()].map(slaveColor);
+  expect(new Set(colors).size).toBe(colors.length);
+  for (const color of colors) {
+    const luminance = [0.2126, 0.7152, 0.0722].reduce((sum, weight, channel) => {
+      const value = Number.parseInt(color.slice(1 + 2 * channel, 3 + 2 * channel), 16) / 255;
+      return sum + weight * ((value + 0.055) / 1.055) ** 2.4;
+    }, 0);
+    expect((luminance + 0.05) / (0.006 + 0.05)).toBeGreaterThan(3);
+  }
+});
