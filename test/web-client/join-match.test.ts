@@ -67,6 +67,7 @@ test.each([
 ])('with no network, %s ends as unreachable', async (_, setup) => {
   const seen = join({ onLine: false, ...setup });
   await untilStatus(seen, { name: 'ended', code: 'unreachable' });
+  expect(seen.playing).toBeUndefined();
 });
 
 test.each([
@@ -75,7 +76,9 @@ test.each([
   ['not-invited', { name: 'ended', code: 'not-invited' }],
 ])('the refusal %s leads to %j', async (code, status) => {
   answerWith(() => Response.json({ code, message: 'No.' }, { status: 403 }));
-  await untilStatus(join({}), status);
+  const seen = join({});
+  await untilStatus(seen, status);
+  expect(seen.playing?.match.isOffline ?? false).toBe(status.name === 'playing');
 });
 
 test('a seat that brings no view within 20 s gives way to the device', async () => {

@@ -32,13 +32,13 @@ function fakeWorkers(clock: VirtualClock, rules, ai: GameAi, fault: Fault) {
           if (data && fault !== 'is silent') listeners.get('message')({ data });
         });
       },
-      terminate: () => void workers.running--,
+      terminate: () => workers.running--,
     };
   }
   return workers;
 }
 
-async function start({ rules = tag, ai = tagAi, fault = 'none', cores = 4, ...how }: any = {}) {
+async function start({ rules = tag, ai = tagAi, fault = 'none', cores = 4, ...how } = {}) {
   const clock = new VirtualClock();
   const workers = fakeWorkers(clock, rules, ai, fault);
   const errors: string[] = [];
@@ -47,7 +47,7 @@ async function start({ rules = tag, ai = tagAi, fault = 'none', cores = 4, ...ho
     { ai, seed: 7, createWorker: workers.create, onError: (trace) => errors.push(trace), ...how },
     { clock, cores },
   );
-  const views: { frame: number; view: any }[] = [];
+  const views: { frame: number; view: unknown }[] = [];
   match.on('view', ({ frame, view }) => views.push({ frame, view: structuredClone(view) }));
   await clock.runUntil(() => match.status.name !== 'connecting', 5000);
   return { clock, workers, errors, match, views, frame: () => views.at(-1)?.frame ?? 0 };
@@ -68,7 +68,7 @@ describe('an offline match', () => {
     ['when a worker errs', { fault: 'errs' }],
     ['when a worker talks nonsense', { fault: 'talks nonsense' }],
   ])("is the test room's match for the same seed and commands, %s", async (_, how) => {
-    const walks = new Map<number, any[]>();
+    const walks = new Map<number, object[]>();
     const execute = (room, by, args) => {
       walks.set(room.frame, [...(walks.get(room.frame) ?? []), args]);
       tag.commands.walk.execute(room, by, args);
@@ -182,7 +182,9 @@ describe('an offline match', () => {
     const { clock, match, workers, errors } = await start(how);
     await clock.runUntil(() => match.status.name === 'ended', 20_000);
     expect(match.status).toMatchObject({ name: 'ended', code });
-    expect(errors).toEqual(code === 'finished' ? [] : [expect.stringContaining('boom')]);
+    expect(errors.map((trace) => trace.includes('boom'))).toEqual(
+      code === 'finished' ? [] : [true],
+    );
     const after = vi.spyOn(clock, 'after');
     await clock.advance(60_000);
     expect([workers.started > 0, workers.running, after.mock.calls]).toEqual([true, 0, []]);
