@@ -18,7 +18,7 @@ describe.skipIf(findBrowser() === undefined)('in a browser', () => {
   const { platform, open } = usePlatformInBrowser({ directory: TAG });
 
   it('a page reloads itself for new rules and for a new state, and says why', async () => {
-    const { page, errors } = await open('#/play/tag');
+    const { page, errors } = await open('#/play/tag', undefined, 'allow');
     await untilPlaying(page);
     const room = await page.getAttribute('main', 'data-room');
     await page.waitForFunction(() => navigator.serviceWorker.controller !== null);

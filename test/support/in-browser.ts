@@ -28,11 +28,15 @@ export function usePlatformInBrowser(options?: Parameters<typeof startPlatform>[
   return {
     platform: () => platform,
     /** Takes a route such as `#/account`, or a whole address. */
-    open: (address: string, viewport?: { width: number; height: number }) =>
+    open: (
+      address: string,
+      viewport?: { width: number; height: number },
+      serviceWorkers: 'allow' | 'block' = 'block',
+    ) =>
       openPhone(browser, new URL(address, platform.emulator.url).href, viewport, {
         permissions: ['clipboard-read', 'clipboard-write'],
         // A test that breaks a request must see it, and a cache would answer first.
-        serviceWorkers: 'block',
+        serviceWorkers,
       }),
   };
 }
