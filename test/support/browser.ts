@@ -1,13 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import {
-  chromium,
-  type Browser,
-  type BrowserContextOptions,
-  type BrowserContextOptions,
-  type Page,
-} from 'playwright-core';
+import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 import { onTestFinished } from 'vitest';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
@@ -77,11 +71,9 @@ export async function openPhone(
   url: string,
   viewport = { width: 360, height: 640 },
   options: BrowserContextOptions = {},
-  options: BrowserContextOptions = {},
 ) {
   const context = await browser.newContext({
     viewport,
-    ...options,
     deviceScaleFactor: 2,
     isMobile: true,
     hasTouch: true,
