@@ -62,12 +62,12 @@ export function installProbe(holdsEffects: boolean): void {
       let count = 0;
       await new Promise(requestFrame);
       Object.assign(context, {
-        drawImage(image: unknown) {
-          if (image instanceof ImageBitmap) count++;
+        fillRect() {
+          if (context.fillStyle instanceof CanvasPattern) count++;
         },
       });
       await new Promise(requestFrame);
-      Reflect.deleteProperty(context, 'drawImage');
+      Reflect.deleteProperty(context, 'fillRect');
       return count;
     },
   };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import type { Browser, Page } from 'playwright-core';
+import type { Browser, CDPSession, Page } from 'playwright-core';
 import { startLocalPlatform } from '../../cli/local-platform.ts';
 import rules from '../../games/chase/rules.ts';
 import { launchBrowser } from '../support/browser.ts';
@@ -51,12 +51,26 @@ export default async function run(): Promise<BenchmarkResult> {
   } finally {
     await platform.stop();
   }
-  const headings = ['Match', 'Effects', 'Sprites', 'Frames', 'p50 ms', 'p95 ms', 'p99 ms'];
-  const rows = results.map(({ name, effects, sprites, frames, p50, p95, p99, messageShare }) => [
-    ...[name, effects, sprites, frames],
-    ...[p50, p95, p99].map((ms) => ms.toFixed(1)),
-    `${Math.round(100 * messageShare)}%`,
-  ]);
+  const headings = [
+    'Match',
+    'Effects',
+    'Sprites',
+    'Frames',
+    'Mean CPU ms',
+    'p50 ms',
+    'p95 ms',
+    'p99 ms',
+  ];
+  const rows = results.map(
+    ({ name, effects, sprites, frames, cpuMs, p50, p95, p99, messageShare }) => [
+      name,
+      effects,
+      sprites,
+      frames,
+      ...[cpuMs, p50, p95, p99].map((ms) => ms.toFixed(1)),
+      `${Math.round(100 * messageShare)}%`,
+    ],
+  );
   const worstMs = Math.max(...results.map(({ p95 }) => p95));
   const target = `under ${BUDGET_MS} ms in 95 of 100 frames, with the CPU slowed ${SLOWDOWN} times`;
   return {
@@ -78,8 +92,11 @@ async function measure(browser: Browser, url: string, trial: Trial) {
   const session = await page.context().newCDPSession(page);
   await session.send('Emulation.setCPUThrottlingRate', { rate: SLOWDOWN });
   await steer(page, WARM_UP_MS);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
   await page.evaluate(() => window.probe.read());
+  const startMs = await scriptMsOf(session);
   await steer(page, MEASURE_MS);
+  const scriptMs = (await scriptMsOf(session)) - startMs;
   const { framesMs, messagesMs } = await page.evaluate(() => window.probe.read());
   const sprites = await page.evaluate(() => window.probe.countSprites());
   await page.close();
@@ -90,12 +107,19 @@ async function measure(browser: Browser, url: string, trial: Trial) {
     effects: holdsEffects ? 'full' : 'as it chooses',
     sprites,
     frames: framesMs.length,
+    cpuMs: scriptMs / framesMs.length,
     p50: quantile(framesMs, 0.5),
     p95: quantile(framesMs, 0.95),
     p99: quantile(framesMs, 0.99),
     /** Of all the script's time, frames and messages together. */
     messageShare: messagesMs / (messagesMs + sum(framesMs)),
   };
+}
+
+/** The thread's CPU time in all script, slowed too. Unlike a clock, it stops while others have the core. */
+async function scriptMsOf(session: CDPSession): Promise<number> {
+  const { metrics } = await session.send('Performance.getMetrics');
+  return 1000 * (metrics.find(({ name }) => name === 'ScriptDuration')?.value ?? NaN);
 }
 
 async function steer(page: Page, durationMs: number): Promise<void> {

@@ -1,6 +1,8 @@
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { localOperatorLink } from '../../cli/dev/local-operator.ts';
+import { getLeaderboard } from '../../engine/contracts/api/scores.ts';
+import { ApiClient } from '../../web-client/sdk/index.ts';
 import { findBrowser } from '../support/browser.ts';
 import { go, press, review, usePlatformInBrowser } from '../support/in-browser.ts';
 
@@ -22,7 +24,6 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
     const operator = await open(await localOperatorLink(platform().emulator));
     await press(operator.page, 'Championships');
     await operator.page.getByLabel('Title').fill('The long winter cup');
-    await operator.page.getByLabel('Options').fill('endless=true');
     const tomorrow = new Date(Date.now() + 36 * 3_600_000).toISOString().slice(0, 16);
     await operator.page.getByLabel('End, in').fill(tomorrow);
     await press(operator.page, 'Create');
@@ -92,13 +93,24 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
     await operator.page.getByRole('table').waitFor();
     await review(operator.page, 'console-usage');
 
-    await go(guest.page, '#/scores/chase?endless=true');
+    // An endless match has no score, so the host plays one that has.
+    await go(host.page, '#/play/chase');
+    await host.page.locator('[data-status=playing] [data-readout=You]:has-text("20")').waitFor();
+    await press(host.page, 'Menu');
+    await host.page.getByRole('link', { name: 'Leave' }).click();
+    const api = new ApiClient(platform().addresses);
+    const board = () => api.call(getLeaderboard, { game: 'chase' });
+    await expect.poll(board, { interval: 500 }).toMatchObject({ items: [{ nickname: NICKNAME }] });
+    await go(guest.page, '#/scores/chase');
     await expectAsText(guest.page, NICKNAME, 'scores');
     await press(guest.page, 'Championships');
     await expectAsText(guest.page, 'The long winter cup', 'championships');
     await press(guest.page, 'Standings');
     await expectAsText(guest.page, NICKNAME, 'standings');
 
+    await go(host.page, '#/scores/chase');
+    await press(host.page, 'My history');
+    await expectAsText(host.page, 'Classic', 'history');
     await go(host.page, '#/account');
     const userId = await host.page.locator('.copyable').first().textContent();
     await press(operator.page, 'Rights');

@@ -4,6 +4,7 @@ import { clientMessageSchema } from '../../engine/protocol/client-message.ts';
 import { decode, encode, encodeText } from '../../engine/schema/codec.ts';
 import { placeOfGhost, placeOfRunner } from '../../games/chase/rules/places.ts';
 import { boardSchema, type Board } from '../../games/chase/rules/state.ts';
+import { READY_FRAMES } from '../../games/chase/rules/levels.ts';
 import chaseAi from '../../games/chase/ai.ts';
 import { buildMaze } from '../../games/chase/rules/maze.ts';
 import { unpackMap } from '../../engine/world/packed-map.ts';
@@ -25,7 +26,7 @@ describe('prediction, in the chase', async () => {
     await world.createRoom('room', { endless: 'true', ghosts: '8' });
     const page = await world.openPage('room', 'user');
     await untilPlaying(world, [page]);
-    await world.clock.advance(2500);
+    await world.clock.advance((READY_FRAMES * 1000) / game.rules.frameRate + 500);
     return { world, match: page.match };
   }
 

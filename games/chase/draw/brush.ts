@@ -44,6 +44,15 @@ export function fill(brush: Brush, path: Path2D, color: string): void {
   brush.fill(path);
 }
 
+const shapes = new Map<string, Path2D>();
+
+/** Parses a fixed SVG path, once. */
+export function shapeOf(path: string): Path2D {
+  const shape = shapes.get(path) ?? new Path2D(path);
+  shapes.set(path, shape);
+  return shape;
+}
+
 /** Part of a circle about the origin, clockwise from the top. */
 export function ring(radius: number, share = 1): Path2D {
   const path = new Path2D();

@@ -1,6 +1,7 @@
 import type { Point, Surface } from 'ghostloop/client';
 import type { GridShape } from 'ghostloop/pathfinding';
 import { SIGHT_TILES, WHOLE_MAP_TILES } from '../rules/sight.ts';
+import type { Brush } from './brush.ts';
 
 /** The camera goes this far past a large map's edge, so a runner there is clear of the controls. */
 const MARGIN_TILES = 3;
@@ -68,4 +69,13 @@ export function atBothMouths(map: GridShape, point: Point, draw: (point: Point) 
   const across = point.x < 0 ? map.width : point.x > map.width - 1 ? -map.width : 0;
   const down = point.y < 0 ? map.height : point.y > map.height - 1 ? -map.height : 0;
   if (map.wraps && (across !== 0 || down !== 0)) draw({ x: point.x + across, y: point.y + down });
+}
+
+/** Turns a brush's units from device pixels into tiles, for as long as `draw` runs. */
+export function inTiles(brush: Brush, { left, top, tilePixels }: Camera, draw: () => void): void {
+  brush.save();
+  brush.scale(tilePixels, tilePixels);
+  brush.translate(0.5 - left, 0.5 - top);
+  draw();
+  brush.restore();
 }

@@ -3,9 +3,11 @@ import { FRIGHT_FRAMES } from '../rules/board.ts';
 import { DOWN_FRAMES } from '../rules/referee.ts';
 import { isInPlay } from '../rules/runners.ts';
 import type { Runner } from '../rules/state.ts';
-import { disc, fill, ring, stroke, TURN, write, type Brush } from './brush.ts';
+import { disc, fill, glow, ring, shapeOf, stroke, TURN, write, type Brush } from './brush.ts';
+import { atBothMouths, inTiles, type Camera } from './camera.ts';
 import { choose, PALETTE, seatColor, type Choices } from './palette.ts';
 import type { ChaseMoment, Positions } from './positions.ts';
+import { Sprites } from './sprites.ts';
 
 // A firefly faces right, and is drawn in hundredths of a tile.
 
@@ -20,35 +22,82 @@ const WINGS: Choices<string> = [
 const FEELERS = 'M42-14Q52-30 66-28M42 14Q52 30 66 28';
 const CHEVRON = 'M.86-.2L1.06 0 .86.2';
 
-/** Draws one runner about the origin, in tiles, with the marks that tell its player how it stands. */
-export function drawRunner(
-  { context, timeMs, isCalm }: Surface,
-  moment: ChaseMoment,
-  positions: Positions,
-  [seat, runner]: readonly [number, Runner],
-): void {
-  const heading = positions.headingOf(seat);
-  const color = seatColor(seat);
-  if (isInPlay(runner)) drawMarks(context, moment, seat, heading);
-  context.globalAlpha = runner.isAway ? 0.35 : 1;
-  if (runner.downFrames > 0) {
-    const left = (runner.downFrames - moment.fraction) / DOWN_FRAMES;
-    context.globalAlpha = Math.min(1, 2 * left);
-    if (!isCalm) context.rotate(3 * TURN * left * left);
-    if (!isCalm) context.scale(0.3 + left, 0.3 + left);
+/** The angles of the wings through one beat. */
+const FLUTTERS: Choices<number> = [0, 1, 0, -1];
+const BEAT_MS = { flying: 34, resting: 260 };
+
+const LANTERN_TILES = 2.6;
+const TAG_RISE_TILES = 1.25;
+
+/** Draws the runners. The context's units are device pixels. */
+export class Fireflies {
+  readonly #positions: Positions;
+  readonly #lanterns = new Sprites(2 * LANTERN_TILES);
+  readonly #bodies = new Sprites(2);
+  readonly #tags = new Sprites(2.6);
+
+  constructor(positions: Positions) {
+    this.#positions = positions;
   }
-  context.rotate(((heading - 1) * TURN) / 4);
-  const flutter = positions.isMoving(seat) ? Math.sin(timeMs / 22) : 0.3 * Math.sin(timeMs / 160);
-  drawFirefly(context, seat, runner.downFrames > 0 ? PALETTE.smoke : color, isCalm ? 0 : flutter);
+
+  /** The light that they cast, which goes under the ghosts. */
+  drawLanterns({ context }: Surface, camera: Camera, { view }: ChaseMoment): void {
+    for (const [seat, runner] of view.runners) {
+      const point = this.#positions.runner(seat);
+      if (point === undefined || !isInPlay(runner)) continue;
+      this.#lanterns.stamp(context, camera, point, seat, (sheet) =>
+        glow(sheet, seatColor(seat), LANTERN_TILES, 0.42),
+      );
+    }
+  }
+
+  draw(surface: Surface, camera: Camera, moment: ChaseMoment): void {
+    const { context } = surface;
+    for (const [seat, runner] of moment.view.runners) {
+      const point = this.#positions.runner(seat);
+      if (point === undefined || (runner.lives === 0 && runner.downFrames === 0)) continue;
+      const heading = this.#positions.headingOf(seat);
+      atBothMouths(moment.world.haunt, point, (at) => {
+        inTiles(context, camera, () => {
+          context.translate(at.x, at.y);
+          if (isInPlay(runner)) drawMarks(context, moment, seat, heading);
+          if (runner.downFrames > 0) drawFall(surface, seat, runner.downFrames - moment.fraction);
+        });
+        if (runner.downFrames === 0) this.#drawBody(surface, camera, at, [seat, runner]);
+      });
+      // The player's own is named only as it enters.
+      const isOwn = seat === moment.seat;
+      if (isOwn && (runner.shieldFrames === 0 || !isInPlay(runner))) continue;
+      const above = { x: point.x, y: point.y - TAG_RISE_TILES };
+      this.#tags.stamp(context, camera, above, 2 * seat + Number(isOwn), (sheet) => {
+        const lettering = { x: 0, y: 0, size: isOwn ? 0.85 : 0.62, color: seatColor(seat) };
+        write(sheet, isOwn ? 'YOU' : `P${seat + 1}`, lettering);
+      });
+    }
+  }
+
+  #drawBody(surface: Surface, camera: Camera, at: Point, [seat, runner]: [number, Runner]): void {
+    const { context, timeMs, isCalm } = surface;
+    const heading = this.#positions.headingOf(seat);
+    const beatMs = this.#positions.isMoving(seat) ? BEAT_MS.flying : BEAT_MS.resting;
+    const pose = isCalm ? 0 : Math.floor(timeMs / beatMs) % FLUTTERS.length;
+    const key = (seat * 4 + heading) * FLUTTERS.length + pose;
+    context.globalAlpha = runner.isAway ? 0.35 : 1;
+    this.#bodies.stamp(context, camera, at, key, (sheet) => {
+      sheet.rotate(((heading - 1) * TURN) / 4);
+      paintFirefly(sheet, seat, seatColor(seat), choose(FLUTTERS, pose));
+    });
+    context.globalAlpha = 1;
+  }
 }
 
-/** Names a runner: the player's own as it enters, and the others always. */
-export function drawNameTag(brush: Brush, moment: ChaseMoment, seat: number, at: Point): void {
-  const isOwn = seat === moment.seat;
-  const runner = moment.view.runners.get(seat);
-  if (runner === undefined || (isOwn && (runner.shieldFrames === 0 || !isInPlay(runner)))) return;
-  const lettering = { x: at.x, y: at.y - 1.25, size: isOwn ? 0.85 : 0.62, color: seatColor(seat) };
-  write(brush, isOwn ? 'YOU' : `P${seat + 1}`, lettering);
+/** A caught firefly's light goes out, and it spins away. */
+function drawFall({ context, isCalm }: Surface, seat: number, framesLeft: number): void {
+  const left = framesLeft / DOWN_FRAMES;
+  context.globalAlpha = Math.min(1, 2 * left);
+  if (!isCalm) context.rotate(3 * TURN * left * left);
+  if (!isCalm) context.scale(0.3 + left, 0.3 + left);
+  paintFirefly(context, seat, PALETTE.smoke, 0);
 }
 
 /** The shield, the time left of a fright, and the turn that the player has asked for. */
@@ -67,18 +116,16 @@ function drawMarks(brush: Brush, moment: ChaseMoment, seat: number, heading: num
     stroke(brush, left, PALETTE.power, 0.14);
   }
   if (seat !== moment.seat || wish === heading) return;
-  brush.save();
   brush.rotate(((wish - 1) * TURN) / 4);
-  stroke(brush, new Path2D(CHEVRON), PALETTE.night, 0.26);
-  stroke(brush, new Path2D(CHEVRON), seatColor(seat), 0.14);
-  brush.restore();
+  stroke(brush, shapeOf(CHEVRON), PALETTE.night, 0.26);
+  stroke(brush, shapeOf(CHEVRON), seatColor(seat), 0.14);
 }
 
-function drawFirefly(brush: Brush, seat: number, color: string, flutter: number): void {
+function paintFirefly(brush: Brush, seat: number, color: string, flutter: number): void {
   brush.scale(0.0112, 0.0112);
   disc(brush, color, -24, 0, 33);
   disc(brush, PALETTE.white, -28, 0, 19);
-  const wing = new Path2D(choose(WINGS, seat));
+  const wing = shapeOf(choose(WINGS, seat));
   for (const side of [1, -1]) {
     brush.save();
     brush.scale(1, side);
@@ -88,7 +135,7 @@ function drawFirefly(brush: Brush, seat: number, color: string, flutter: number)
     stroke(brush, wing, `${PALETTE.night}90`, 3);
     brush.restore();
   }
-  stroke(brush, new Path2D(FEELERS), color, 6);
+  stroke(brush, shapeOf(FEELERS), color, 6);
   disc(brush, `${PALETTE.night}90`, 20, 0, 32);
   disc(brush, color, 22, 0, 30);
   for (const side of [1, -1]) {

@@ -1,4 +1,4 @@
-import { slaveColor, type Insight, type Surface } from 'ghostloop/client';
+import { slaveColor, type Insight, type Point, type Surface } from 'ghostloop/client';
 import { moveAt } from '../rules/moves.ts';
 import type { Board, Mood } from '../rules/state.ts';
 import { write, type Brush } from './brush.ts';
@@ -21,6 +21,17 @@ const GUISE_COLORS: Readonly<Partial<Record<Guise, string>>> = {
   eaten: PALETTE.smoke,
 };
 
+interface Look {
+  personality: number;
+  guise: Guise;
+  heading: number;
+  pose: number;
+  slave: number | undefined;
+  readonly hasGlow: boolean;
+  /** The overlay is on, so it has its slave's colour. */
+  readonly isTinted: boolean;
+}
+
 /** A fright's last frames flicker between two shapes, or for a calm player hold the second. */
 export function guiseOf(
   mood: Mood,
@@ -38,7 +49,9 @@ export function guiseOf(
 /** Draws each ghost with one copy of a cached picture. */
 export class Ghosts {
   readonly #positions: Positions;
-  readonly #sprites = new Sprites(2);
+  readonly #bare = new Sprites(1.4, 0.35);
+  /** With room for a glow, or a slave's number. */
+  readonly #adorned = new Sprites(2, 0.05);
 
   constructor(positions: Positions) {
     this.#positions = positions;
@@ -50,32 +63,46 @@ export class Ghosts {
     const { view, world } = moment;
     const hasGlow = effects === 'full' && view.ghosts.size <= MAX_GLOWING;
     const beat = Math.floor(timeMs / POSE_MS);
+    // One look and one set of callbacks serve every ghost, since there may be hundreds to a frame.
+    const look: Look = {
+      personality: 0,
+      guise: 'hunting',
+      heading: 0,
+      pose: 0,
+      slave: undefined,
+      hasGlow,
+      isTinted: insight !== undefined,
+    };
+    const paint = (sheet: Brush): void => paintGhost(sheet, look);
+    const sprites = hasGlow || insight ? this.#adorned : this.#bare;
+    const stamp = (at: Point): void => sprites.stamp(context, camera, at, keyOf(look), paint);
     view.ghosts.forEach(({ ahead, mood }, id) => {
       const point = this.#positions.ghost(id);
       if (point === undefined || !sees(camera, point)) return;
-      const personality = id % PERSONALITIES;
-      const guise = guiseOf(mood, view, isCalm);
-      const heading = moveAt(ahead, 0);
-      const pose = isCalm || insight ? 0 : (beat + id + (id >> 2)) % POSES;
-      const slave = insight?.plans.get(id)?.slave;
-      const tint = insight ? 2 + (slave ?? -1) : 0;
-      const shape = (GUISES.indexOf(guise) * PERSONALITIES + personality) * 4 + heading;
-      const key = ((tint * 2 + Number(hasGlow)) * POSES + pose) * 64 + shape;
-      const paint = (sheet: Brush): void => {
-        const color = insight ? slaveColor(slave) : (GUISE_COLORS[guise] ?? ghostColor(id));
-        sheet.save();
-        paintWisp(sheet, { personality, guise, heading, phase: pose / POSES, color, hasGlow });
-        sheet.restore();
-        if (slave !== undefined) paintNumber(sheet, slave);
-      };
-      atBothMouths(world.haunt, point, (at) =>
-        this.#sprites.stamp(context, camera, at, key, paint),
-      );
+      look.personality = id % PERSONALITIES;
+      look.guise = guiseOf(mood, view, isCalm);
+      look.heading = moveAt(ahead, 0);
+      look.pose = isCalm || insight ? 0 : (beat + id + (id >> 2)) % POSES;
+      look.slave = insight?.plans.get(id)?.slave;
+      atBothMouths(world.haunt, point, stamp);
     });
   }
 }
 
-function paintNumber(sheet: Brush, slave: number): void {
+function keyOf({ personality, guise, heading, pose, slave, hasGlow, isTinted }: Look): number {
+  const tint = isTinted ? 2 + (slave ?? -1) : 0;
+  const finish = (tint * 2 + Number(hasGlow)) * POSES + pose;
+  const shape = (finish * GUISES.length + GUISES.indexOf(guise)) * PERSONALITIES + personality;
+  return shape * 4 + heading;
+}
+
+function paintGhost(sheet: Brush, look: Look): void {
+  const { personality, guise, pose, slave, isTinted } = look;
+  const color = isTinted ? slaveColor(slave) : (GUISE_COLORS[guise] ?? ghostColor(personality));
+  sheet.save();
+  paintWisp(sheet, { ...look, phase: pose / POSES, color });
+  sheet.restore();
+  if (slave === undefined) return;
   write(sheet, slave === 0 ? 'M' : `${slave}`, {
     x: 0.4,
     y: 0.56,

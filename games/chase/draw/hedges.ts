@@ -1,6 +1,6 @@
 import { Tile } from 'ghostloop';
 import type { Maze } from '../rules/maze.ts';
-import { fill, stroke, TURN, type Brush } from './brush.ts';
+import { fill, shapeOf, stroke, TURN, type Brush } from './brush.ts';
 import { PALETTE, type Season } from './palette.ts';
 
 /** In tiles. A hedge is slimmer than its cell, which leaves the figures room. */
@@ -68,23 +68,16 @@ function traceSquare({ body, outline }: Shape, x: number, y: number, walls: bool
   });
 }
 
-const pieces = new Map<number, Shape>();
-
 /** The rounded end of one wall, the side of two, or the bend within three. */
 function pieceOf(wallCount: 1 | 2 | 3): Shape {
   const far = 1 - HALF_WIDTH;
   const bend = `V${HALF_WIDTH + BEND}A${BEND} ${BEND} 0 0 0 ${far - BEND} ${HALF_WIDTH}`;
-  const [edge, back] = {
+  const [edge = '', back] = {
     1: [`M${HALF_WIDTH} 0A${HALF_WIDTH} ${HALF_WIDTH} 0 0 1 0 ${HALF_WIDTH}`, 'V0z'],
     2: [`M1 ${HALF_WIDTH}H0`, 'V0H1z'],
     3: [`M${far} 1${bend}H0`, 'V0H1V1z'],
   }[wallCount];
-  const piece = pieces.get(wallCount) ?? {
-    body: new Path2D(`${edge}${back}`),
-    outline: new Path2D(edge),
-  };
-  pieces.set(wallCount, piece);
-  return piece;
+  return { body: shapeOf(`${edge}${back}`), outline: shapeOf(edge) };
 }
 
 /** Scattered by the cell's place, so that neighbouring plots agree. */

@@ -66,7 +66,6 @@ export class Minimap {
     context.strokeStyle = seasonOf(board.level).edge;
     context.lineWidth = pixelRatio;
     context.stroke();
-    context.imageSmoothingEnabled = false;
     context.drawImage(this.#sheet.canvas, 0, 0, across, down);
 
     const scale = dotPixels / this.#cellsPerDot;

@@ -4,7 +4,7 @@ import { disc } from './brush.ts';
 import type { Camera } from './camera.ts';
 import { PALETTE } from './palette.ts';
 
-const MOTE_COUNT = 44;
+const MOTE_COUNT = 32;
 
 /** Multiples of these two cover a square evenly, with no pattern to see. */
 const SCATTER = { across: 0.754878, down: 0.56984 } as const;

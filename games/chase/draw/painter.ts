@@ -1,25 +1,20 @@
 import type { Insight, Point, Surface } from 'ghostloop/client';
 import type { Maze } from '../rules/maze.ts';
-import { isInPlay } from '../rules/runners.ts';
 import { firstSeat } from '../rules/sight.ts';
 import type { Board, ChaseScene } from '../rules/state.ts';
 import { Banners } from './banners.ts';
-import { glow } from './brush.ts';
-import { aim, atBothMouths, follow, type Camera } from './camera.ts';
+import { aim, follow, inTiles, type Camera } from './camera.ts';
 import { celebrate } from './celebrate.ts';
 import { confirmedCues, promptCues, type Cue } from './cues.ts';
-import { drawNameTag, drawRunner } from './fireflies.ts';
+import { Fireflies } from './fireflies.ts';
 import { Garden } from './garden.ts';
 import { Ghosts } from './ghosts.ts';
 import { Minimap } from './minimap.ts';
 import { drawMotes } from './motes.ts';
-import { PALETTE, seatColor } from './palette.ts';
+import { PALETTE } from './palette.ts';
 import { drawPlans } from './plans.ts';
 import { Positions, type ChaseMoment } from './positions.ts';
 import { Sparks } from './sparks.ts';
-import { Sprites } from './sprites.ts';
-
-const LANTERN_TILES = 2.6;
 
 /** What the painter needs of a match. */
 interface Shown {
@@ -33,7 +28,7 @@ export class Painter {
   readonly #play: (cue: Cue) => void;
   readonly #positions = new Positions();
   readonly #garden: Garden;
-  readonly #lanterns = new Sprites(2 * LANTERN_TILES);
+  readonly #fireflies = new Fireflies(this.#positions);
   readonly #ghosts = new Ghosts(this.#positions);
   readonly #sparks = new Sparks();
   readonly #banners = new Banners();
@@ -66,6 +61,7 @@ export class Painter {
     context.fillRect(0, 0, width, height);
     context.save();
     context.resetTransform();
+    context.imageSmoothingEnabled = false;
     this.#drawMaze(surface, camera, moment);
     if (!camera.showsAll) {
       this.#minimap ??= new Minimap(moment.world);
@@ -95,51 +91,18 @@ export class Painter {
   /** Cached pictures are copied in device pixels, and the rest is drawn in tiles. */
   #drawMaze(surface: Surface, camera: Camera, moment: ChaseMoment): void {
     const { context, timeMs, effects, isCalm } = surface;
-    const { left, top, tilePixels } = camera;
-    const inTiles = (draw: () => void): void => {
-      context.save();
-      context.scale(tilePixels, tilePixels);
-      context.translate(0.5 - left, 0.5 - top);
-      draw();
-      context.restore();
-    };
+    const { haunt } = moment.world;
     const { insight } = this.#match;
-    const sent = this.#sent;
+    const plans = insight && this.#sent && { insight, sent: this.#sent };
     this.#garden.draw(context, camera, moment.view, isCalm ? 0 : timeMs);
-    if (effects === 'full') this.#drawLanterns(surface, camera, moment);
-    if (insight && sent) {
-      inTiles(() => drawPlans(context, camera, moment, this.#positions, { insight, sent }));
-    }
+    if (effects === 'full') this.#fireflies.drawLanterns(surface, camera, moment);
+    if (plans)
+      inTiles(context, camera, () => drawPlans(context, camera, moment, this.#positions, plans));
     this.#ghosts.draw(surface, camera, moment, insight);
-    inTiles(() => this.#drawRunners(surface, moment));
-    if (moment.world.haunt.wraps) hideBeyondEdges(surface, camera, moment.world);
-    if (effects === 'full') inTiles(() => drawMotes(surface, camera, moment.world.haunt));
-    inTiles(() => this.#sparks.draw(surface));
-  }
-
-  #drawLanterns({ context }: Surface, camera: Camera, { view }: ChaseMoment): void {
-    for (const [seat, runner] of view.runners) {
-      const point = this.#positions.runner(seat);
-      if (point === undefined || !isInPlay(runner)) continue;
-      this.#lanterns.stamp(context, camera, point, seat, (sheet) =>
-        glow(sheet, seatColor(seat), LANTERN_TILES, 0.42),
-      );
-    }
-  }
-
-  #drawRunners(surface: Surface, moment: ChaseMoment): void {
-    const { context } = surface;
-    for (const [seat, runner] of moment.view.runners) {
-      const point = this.#positions.runner(seat);
-      if (point === undefined || (runner.lives === 0 && runner.downFrames === 0)) continue;
-      atBothMouths(moment.world.haunt, point, ({ x, y }) => {
-        context.save();
-        context.translate(x, y);
-        drawRunner(surface, moment, this.#positions, [seat, runner]);
-        context.restore();
-      });
-      drawNameTag(context, moment, seat, point);
-    }
+    this.#fireflies.draw(surface, camera, moment);
+    if (haunt.wraps) hideBeyondEdges(surface, camera, moment.world);
+    if (effects === 'full') inTiles(context, camera, () => drawMotes(surface, camera, haunt));
+    inTiles(context, camera, () => this.#sparks.draw(surface));
   }
 }
 

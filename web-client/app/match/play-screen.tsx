@@ -47,10 +47,11 @@ export function PlayScreen({ game, how, isUpdated, onAgain }: Props): JSX.Elemen
   const [copiedAtMs, setCopiedAtMs] = useState<number>();
   const isCopied = usePassing(copiedAtMs) !== undefined;
   const isSteering = hasView && isStarted && !playing?.match.isSpectator;
-  const hint = usePassing(isSteering ? playing?.drawing.hint : undefined);
   const notice = usePassing(
     playing && (playing.offlineReason ?? (isUpdated ? UPDATED_TEXT : undefined)),
   );
+  // One after the other, so that they cover little of the game.
+  const hint = usePassing(isSteering && !notice ? playing?.drawing.hint : undefined);
 
   const { title } = game;
   const match = status.name === 'ended' ? undefined : playing?.match;
