@@ -67,7 +67,7 @@ function resultOf(shares: ReturnType<typeof judgeFairness>): BenchmarkResult {
   const isMet = rows.every(({ ratio }) => ratio >= 1);
   return {
     ratios: Object.fromEntries(rows.map(({ key, ratio }) => [key, ratio])),
-    table: `${table}\n${formatTarget('every turn prompt, and 99 in 100 true', isMet)}`,
+    table: `${table}\n${formatTarget('every turn prompt, 99 in 100 true, 999 in 1,000 smooth', isMet)}`,
     details: shares,
   };
 }

@@ -6,6 +6,9 @@ const LEAD_QUANTILE = 0.9;
 const LEAD_MARGIN_FRAMES = 0.25;
 const FIRST_LEAD_FRAMES = 3;
 
+/** A message that took this much longer than most met a cold start, which the next will not. */
+const MAX_SPREAD_FRAMES = 3;
+
 /** The clock corrects itself by running this much faster or slower, which nobody sees. */
 const SLEW = 0.1;
 const JUMP_FRAMES = 8;
@@ -49,7 +52,11 @@ export class FrameClock {
     this.#leads = [...this.#leads, lead].slice(-LEAD_SAMPLES);
     const sorted = this.#leads.toSorted((first, second) => first - second);
     const enough = sorted[Math.floor(sorted.length * LEAD_QUANTILE)] ?? lead;
-    this.#leadFrames = Math.max(0, enough + LEAD_MARGIN_FRAMES);
+    const usual = sorted[Math.floor((sorted.length - 1) / 2)] ?? lead;
+    this.#leadFrames = Math.max(
+      0,
+      Math.min(enough, usual + MAX_SPREAD_FRAMES) + LEAD_MARGIN_FRAMES,
+    );
   }
 
   /** With a fraction. */

@@ -7,7 +7,7 @@ import type { Maze } from '../../../games/chase/rules/maze.ts';
 import { gapBetween, placeOfGhost, placeOfRunner } from '../../../games/chase/rules/places.ts';
 import { FORGIVEN_FRAMES, isInPlay, runBack } from '../../../games/chase/rules/runners.ts';
 import { FRAME_RATE, stateSchema, TILE, type State } from '../../../games/chase/rules/state.ts';
-import type { DistantPlayer, Picture } from './distant-player.ts';
+import { DRAW_MS, type DistantPlayer, type Picture } from './distant-player.ts';
 
 /** The fastest that anything truly moves, in tiles a millisecond. */
 const TOP_SPEED = FRAME_RATE / 3 / 1000;
@@ -109,7 +109,9 @@ function keptTurns({ pictures, match: { world, seat } }: DistantPlayer, states: 
 function smoothMoves({ pictures, match: { world } }: DistantPlayer) {
   return pairsOf(pictures).flatMap(({ before, after }) => {
     if (before.isReset || after.isReset) return [];
-    const allowed = 0.5 + TOP_SPEED * (after.timeMs - before.timeMs);
+    // A glide goes on between pictures, so one that was drawn late shows more of it.
+    const gapMs = after.timeMs - before.timeMs;
+    const allowed = 0.5 * Math.max(1, gapMs / DRAW_MS) + TOP_SPEED * gapMs;
     const moves = (kind: 'ghosts' | 'runners') =>
       [...after[kind]].flatMap(([id, to]) => {
         const from = before[kind].get(id);
