@@ -19,7 +19,7 @@ describe('a connection', () => {
   it('may send 1,024 characters at once, and no more', async () => {
     const { world, line } = await besideAPlayer();
     const command = (length: number) => ({ frameGap: 0, bytes: new Uint8Array(length) });
-    const text = textOf({ number: 100, commands: [command(512), command(249)] });
+    const text = textOf({ number: 100, commands: [command(512), command(248)] });
     expect(text).toHaveLength(LIMITS.upCharacters);
     line.say(text);
     await world.clock.advance(200);
