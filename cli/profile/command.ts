@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addProfileCommand(program: Command): void {
+  program.command('profile');
+}
