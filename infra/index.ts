@@ -1,5 +1,5 @@
-// `ghostloop/cdk`: the construct, and the two steps that make its `bundle` prop.
-export { bundleProject, type Bundle } from './bundling/bundle.ts';
-export { loadProject, type Project, type ProjectGame, type ProjectOptions } from './project.ts';
+// `ghostloop/cdk`: the construct, a stack that holds it, and the call that makes their `bundle`.
+export { bundleGames, type GamesBundle } from './stack/games-bundle.ts';
 export { Ghostloop } from './stack/ghostloop.ts';
 export type { GhostloopProps } from './stack/props.ts';
+export { GhostloopStack, type GhostloopStackProps } from './stack/stack.ts';

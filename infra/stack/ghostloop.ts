@@ -1,7 +1,7 @@
 import type { Alarm } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { EventBus } from 'aws-cdk-lib/aws-events';
-import { Stack } from 'aws-cdk-lib/core';
+import { CfnOutput, Stack } from 'aws-cdk-lib/core';
 import { Construct } from 'constructs';
 import { createAlarms } from './alarms.ts';
 import { createBudget } from './budget.ts';
@@ -22,8 +22,7 @@ import { wireFunctions } from './wiring.ts';
  * The whole platform for one project: functions, APIs, table, web client, dashboard and alarms.
  *
  * @example
- * const bundle = await bundleProject(await loadProject({ directory: '.' }));
- * new Ghostloop(stack, 'Games', { bundle, lambdaConcurrency: 1000 });
+ * new Ghostloop(stack, 'Games', { bundle: await bundleGames() }).addOutputs();
  */
 export class Ghostloop extends Construct {
   /** The address to play at. Like the others, it has no final slash. */
@@ -49,7 +48,7 @@ export class Ghostloop extends Construct {
     const settings = resolveSettings(props, stackName);
 
     const table = createTable(this, settings);
-    const functions = createFunctions(this, props.bundle, settings);
+    const functions = createFunctions(this, settings.bundle, settings);
     const socketStage = createSocketStage(this, functions.gateway, settings);
     const httpApi = createHttpApi(this, functions.api, settings);
     const backend = { functions, table, socketStage };
@@ -60,7 +59,7 @@ export class Ghostloop extends Construct {
     const distribution = createDistribution(this, bucket);
     const socketUrl = `${socketStage.api.apiEndpoint}/${socketStage.stageName}`;
     const config = { apiUrl: httpApi.apiEndpoint, socketUrl };
-    uploadSite(this, bucket, { directory: props.bundle.site, config }, settings);
+    uploadSite(this, bucket, { directory: settings.bundle.site, config }, settings);
 
     const metrics = metricSources(backend, httpApi.apiId, settings.deployment);
     createBudget(this, settings);
@@ -74,5 +73,35 @@ export class Ghostloop extends Construct {
     this.functions = functions;
     this.table = table;
     this.alarms = alarms;
+  }
+
+  /**
+   * Adds `PlayUrl`, `ApiUrl`, `SocketUrl`, `DashboardUrl`, `TableName` and, if there is a bus,
+   * `EventBusName` to the stack's outputs.
+   *
+   * @param prefix Goes before each name, to tell two constructs in a stack apart. By default, none.
+   */
+  addOutputs(prefix = ''): void {
+    const stack = Stack.of(this);
+    if (stack.node.tryFindChild(`${prefix}PlayUrl`)) {
+      throw new Error(
+        `${stack.node.id} already has ${prefix}PlayUrl. Give another prefix: addOutputs('Test')`,
+      );
+    }
+    const outputs = [
+      ['PlayUrl', this.url, 'The address to play at'],
+      ['ApiUrl', this.apiUrl, 'The HTTP API'],
+      ['SocketUrl', this.socketUrl, 'The WebSocket API'],
+      ['DashboardUrl', this.dashboardUrl, 'The CloudWatch dashboard'],
+      ['TableName', this.table.tableName, 'The table, for ghostloop operator'],
+      [
+        'EventBusName',
+        this.bus?.eventBusName,
+        "The bus that gets joins, results and games' events",
+      ],
+    ] as const;
+    for (const [name, value, description] of outputs) {
+      if (value !== undefined) new CfnOutput(stack, prefix + name, { value, description });
+    }
   }
 }

@@ -1,11 +1,12 @@
 import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import type { PolicyName } from '../../engine/tasks/policies.ts';
-import type { Bundle } from '../bundling/bundle.ts';
+import type { GamesBundle } from './games-bundle.ts';
 
+/** What can be chosen about a deployment. Only `bundle` is needed. */
 export interface GhostloopProps {
-  /** The code to deploy: `await bundleProject(await loadProject({ directory }))`. */
-  readonly bundle: Bundle;
+  /** The code to deploy: `await bundleGames()`. */
+  readonly bundle: GamesBundle;
   /**
    * The account's Lambda concurrency quota in this Region. Capacity and throttles follow from it.
    * @default - the config's

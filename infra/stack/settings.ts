@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import type { ServiceSettings } from '../../engine/contracts/services.ts';
 import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import { POLICY_NAMES, type PolicyName } from '../../engine/tasks/policies.ts';
+import type { Bundle } from '../bundling/bundle.ts';
 import { limitsSchema } from '../config-file.ts';
 import type { FunctionName } from '../function-names.ts';
 import type { Project } from '../project.ts';
@@ -10,6 +11,7 @@ import type { GhostloopProps } from './props.ts';
 
 /** The construct's props, checked and with every default filled in. */
 export interface Settings {
+  readonly bundle: Bundle;
   readonly lambdaConcurrency: number;
   readonly roomsPerMaster: number;
   readonly policy: PolicyName | undefined;
@@ -42,22 +44,25 @@ const RANGES = [
 
 export function resolveSettings(props: GhostloopProps, stackName: string): Settings {
   const mistakes = findMistakes(props);
-  if (mistakes.length > 0) {
+  const { bundle } = props;
+  if (!isBundle(bundle)) mistakes.unshift('bundle is not a bundle. Give: await bundleGames()');
+  if (!isBundle(bundle) || mistakes.length > 0) {
     throw new Error(['The Ghostloop props need correcting:', ...mistakes].join('\n  '));
   }
-  const { config } = props.bundle.project;
+  const { config } = bundle.project;
   const lambdaConcurrency = props.lambdaConcurrency ?? config.lambdaConcurrency;
   const { monthlyBudgetUsd: monthlyUsd, budgetEmail: email } = props;
   const chosenLimits = Object.entries({ ...config.limits, ...props.limits }).filter(
     ([, value]) => value !== undefined,
   );
   return {
+    bundle,
     lambdaConcurrency,
     roomsPerMaster: props.roomsPerMaster ?? config.roomsPerMaster,
     policy: props.policy,
     limits: { ...defaultLimits(lambdaConcurrency), ...Object.fromEntries(chosenLimits) },
-    services: servicesOf(props.bundle.project),
-    release: props.bundle.release,
+    services: servicesOf(bundle.project),
+    release: bundle.release,
     budget: monthlyUsd && email ? { monthlyUsd, email } : undefined,
     memoryMb: {
       gateway: props.gatewayMemoryMb ?? 768,
@@ -72,6 +77,11 @@ export function resolveSettings(props: GhostloopProps, stackName: string): Setti
     logRetention: props.logRetention ?? RetentionDays.ONE_MONTH,
     deployment: props.deployment ?? stackName,
   };
+}
+
+/** The public type shows only a corner of a bundle, so that the rest is free to change. */
+function isBundle(bundle: unknown): bundle is Bundle {
+  return bundle instanceof Object && 'project' in bundle && 'functions' in bundle;
 }
 
 function servicesOf({ config, games }: Project): ServiceSettings {

@@ -1,28 +1,49 @@
-import { CfnOutput, Stack } from 'aws-cdk-lib/core';
+import { Stack, type StackProps } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
+import { fillFromContext, noteIgnoredContext, readContext } from './context.ts';
 import { Ghostloop } from './ghostloop.ts';
 import type { GhostloopProps } from './props.ts';
 
 export const DEFAULT_STACK_NAME = 'Ghostloop';
 
-/** The stack that `cdk deploy` ships and the emulator boots from: the construct and its outputs. */
+/** The construct's props, together with any stack's, such as `env` and `tags`. */
+export interface GhostloopStackProps extends GhostloopProps, StackProps {}
+
+/**
+ * A stack that holds the construct and its outputs. Props that the code leaves out may be given
+ * as context: `cdk deploy -c stackName=Trial -c keepData=false`.
+ *
+ * @example
+ * new GhostloopStack(new App(), 'MyGame', { bundle: await bundleGames() });
+ */
 export class GhostloopStack extends Stack {
-  constructor(scope: Construct, id: string, props: GhostloopProps) {
-    super(scope, id, { description: 'Ghostloop: multiplayer browser games on Lambda' });
-    const platform = new Ghostloop(this, 'Platform', props);
-    const outputs = [
-      ['PlayUrl', platform.url, 'The address to play at'],
-      ['ApiUrl', platform.apiUrl, 'The HTTP API'],
-      ['SocketUrl', platform.socketUrl, 'The WebSocket API'],
-      ['DashboardUrl', platform.dashboardUrl, 'The CloudWatch dashboard'],
-      ['TableName', platform.table.tableName, 'The table, for ghostloop operator'],
-    ] as const;
-    for (const [name, value, description] of outputs) {
-      new CfnOutput(this, name, { value, description });
-    }
-    if (platform.bus) {
-      const description = "The bus that gets joins, results and games' events";
-      new CfnOutput(this, 'EventBusName', { value: platform.bus.eventBusName, description });
-    }
+  /** The construct, for its addresses, table and bus. */
+  readonly ghostloop: Ghostloop;
+
+  constructor(scope: Construct, id: string, props: GhostloopStackProps) {
+    const context = readContext(scope);
+    const chosen = fillFromContext(props, context);
+    super(scope, id, { description: 'Ghostloop: multiplayer browser games on Lambda', ...chosen });
+    noteIgnoredContext(this, props, context);
+    refuseNamesake(this, scope);
+    this.ghostloop = new Ghostloop(this, 'Platform', chosen);
+    this.ghostloop.addOutputs();
+  }
+}
+
+/** `-c stackName` reaches every stack of an app, and one would then be deployed over another. */
+function refuseNamesake(stack: Stack, scope: Construct): void {
+  const namesake = scope.node.children.find(
+    (other) =>
+      other !== stack &&
+      Stack.isStack(other) &&
+      other.stackName === stack.stackName &&
+      other.environment === stack.environment,
+  );
+  if (namesake) {
+    throw new Error(
+      `${namesake.node.id} and ${stack.node.id} are both named ${stack.stackName}. ` +
+        'Leave out -c stackName, or give each its own stackName in the app.',
+    );
   }
 }

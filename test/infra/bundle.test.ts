@@ -5,7 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { createBuildFolder, removeBuildFolder } from '../../infra/bundling/build-folder.ts';
 import { FUNCTION_NAMES } from '../../infra/function-names.ts';
-import { bundleProject, loadProject } from '../../infra/index.ts';
+import { bundleProject } from '../../infra/bundling/bundle.ts';
+import { loadProject } from '../../infra/project.ts';
 import { CHECKOUT, configFile, gameFiles, scratchFolder, scratchProject } from './scratch.ts';
 
 const project = await loadProject({ directory: CHECKOUT });

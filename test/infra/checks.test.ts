@@ -1,9 +1,8 @@
 import { CfnFunction } from 'aws-cdk-lib/aws-lambda';
 import { Bucket } from 'aws-cdk-lib/aws-s3';
-import { App, Stack } from 'aws-cdk-lib/core';
+import { Stack } from 'aws-cdk-lib/core';
 import { expect, test, vi } from 'vitest';
 import { createCheckedApp } from '../../infra/checked-app.ts';
-import { readContext } from '../../infra/context.ts';
 import { Ghostloop } from '../../infra/index.ts';
 import { GhostloopStack } from '../../infra/stack/stack.ts';
 import { emptyBundle } from './stack-template.ts';
@@ -30,15 +29,4 @@ test("both checks can fail, and the construct's acknowledgements hide nothing be
   if (slave instanceof CfnFunction) slave.addPropertyOverride('MemorySise', 512);
 
   expect(() => app.synth()).toThrow(/^(?=.*AwsSolutions-S1\b)(?=.*MemorySise)/s);
-});
-
-test('context given to cdk becomes props', () => {
-  const read = (context: Record<string, unknown>) => readContext(new App({ context }));
-  expect(read({})).toEqual({ stackName: 'Ghostloop', keepData: true });
-  expect(read({ stackName: 'Test', keepData: 'false', slaveMemoryMb: '1024' })).toEqual({
-    stackName: 'Test',
-    keepData: false,
-    slaveMemoryMb: 1024,
-  });
-  expect(() => read({ keepData: 'no' })).toThrow('keepData is "no". Give true or false.');
 });

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { removeBuildFolder } from '../../infra/bundling/build-folder.ts';
-import { bundleProject, loadProject } from '../../infra/index.ts';
+import { bundleProject } from '../../infra/bundling/bundle.ts';
+import { loadProject } from '../../infra/project.ts';
 import { configFile, gameFiles, scratchProject } from './scratch.ts';
 import { layer, tmx } from './tiled-files.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DEFAULTS } from '../../engine/config.ts';
 import type { OptionalService } from '../../engine/contracts/services.ts';
 import { perFunction } from '../../infra/function-names.ts';
-import type { Bundle } from '../../infra/index.ts';
+import type { Bundle } from '../../infra/bundling/bundle.ts';
 import type { DeploymentProps } from '../../infra/stack/props.ts';
 import { synthesizeQuickly } from '../../infra/synthesize.ts';
 import { scratchFolder } from './scratch.ts';
