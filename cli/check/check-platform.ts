@@ -1,4 +1,4 @@
-import { play } from '../../web-client/sdk/index.ts';
+import { play } from '../../web-client/sdk/play.ts';
 import { percentiles } from '../load/report.ts';
 import { Checklist, type StepReport } from './checklist.ts';
 import { compareSiteCode, preflight, readConfig, readSite, signIn } from './http-steps.ts';

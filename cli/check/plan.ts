@@ -1,4 +1,4 @@
-import type { ClientGame } from '../../web-client/sdk/index.ts';
+import type { ClientGame } from '../../web-client/sdk/play.ts';
 import type { StepReport } from './checklist.ts';
 
 export interface Patience {

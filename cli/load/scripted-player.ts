@@ -1,14 +1,8 @@
 import { WebSocket } from 'ws';
 import { LIMITS } from '../../engine/contracts/limits.ts';
 import type { Random } from '../../engine/game/random.ts';
-import {
-  play,
-  type ApiClient,
-  type ClientGame,
-  type Match,
-  type MatchEvents,
-  type SeatGrant,
-} from '../../web-client/sdk/index.ts';
+import type { ApiClient, Match, MatchEvents, SeatGrant } from '../../web-client/sdk/index.ts';
+import { play, type ClientGame } from '../../web-client/sdk/play.ts';
 
 /** What all scripted players have seen, together. */
 export class Tally {

@@ -4,11 +4,11 @@ import {
   ApiClient,
   PlatformError,
   type Addresses,
-  type ClientGame,
   type Ending,
   type RoomOptions,
   type SeatGrant,
 } from '../../web-client/sdk/index.ts';
+import type { ClientGame } from '../../web-client/sdk/play.ts';
 import { ScriptedPlayer, type Tally } from './scripted-player.ts';
 import { until } from './until.ts';
 

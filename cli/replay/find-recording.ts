@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { recordingReply, type Recording } from '../../engine/contracts/api/lobby.ts';
 import { messageOf } from '../../engine/errors.ts';
-import { ApiClient, fetchAddresses } from '../../web-client/sdk/index.ts';
+import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
 import { parseSiteUrl } from '../site-url.ts';
 
 const FILE_FIX = 'Give a file that `ghostloop replay --save` wrote.';

@@ -10,7 +10,8 @@ import { checkPlatform, type CheckReport } from '../../cli/check/check-platform.
 import { DEFAULT_PATIENCE, type CheckPlan } from '../../cli/check/plan.ts';
 import { clientGameOf } from '../../cli/load/play-load.ts';
 import { startEmulator, type LogEntry } from '../../local-emulator/index.ts';
-import { ApiClient, fetchAddresses, play } from '../../web-client/sdk/index.ts';
+import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { play } from '../../web-client/sdk/play.ts';
 import { ROOT, startPlatform, TAG, type TestPlatform } from '../support/platform.ts';
 
 type Resources = Record<string, { Type: string; Properties: unknown }>;

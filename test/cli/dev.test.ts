@@ -5,7 +5,8 @@ import { get } from 'node:https';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Accounts, ApiClient, fetchAddresses } from '../../web-client/sdk/index.ts';
+import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { Accounts } from '../../web-client/sdk/index.ts';
 import {
   CHECKOUT,
   configFile,

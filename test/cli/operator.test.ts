@@ -4,7 +4,8 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { startLocalPlatform } from '../../cli/local-platform.ts';
 import { withStore } from '../../cli/operator/with-store.ts';
-import { Accounts, ApiClient, fetchAddresses } from '../../web-client/sdk/index.ts';
+import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { Accounts } from '../../web-client/sdk/index.ts';
 import { CHECKOUT, configFile, gameFiles, scratchProject } from '../infra/scratch.ts';
 
 test("operator add and remove work with the deployer's keys, and are audited", async () => {

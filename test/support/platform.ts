@@ -7,7 +7,8 @@ import { clientGameOf, playLoad, type LoadPlan } from '../../cli/load/play-load.
 import { startLocalPlatform, type LocalPlatformOptions } from '../../cli/local-platform.ts';
 import { toItem } from '../../functions/aws/dynamo-expressions.ts';
 import { controlClient } from '../../local-emulator/index.ts';
-import { ApiClient, fetchAddresses, play, type PlayOptions } from '../../web-client/sdk/index.ts';
+import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { play, type PlayOptions } from '../../web-client/sdk/play.ts';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 

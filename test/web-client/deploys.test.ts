@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { defineAi, t } from 'ghostloop';
 import type { GameBuild } from '../../engine/game/build.ts';
-import { Reloader } from '../../web-client/sdk/index.ts';
+import { Reloader } from '../../web-client/sdk/reloader.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';
 import { World } from '../simulation/world.ts';
 import { openRoom, playFor, scoreOf, untilPlaying } from '../support/simulated.ts';

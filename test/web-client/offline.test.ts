@@ -3,7 +3,8 @@ import type { GameAi } from '../../engine/game/ai.ts';
 import { manual } from '../../engine/game/life-cycle.ts';
 import { RoomLoop } from '../../engine/room/room-loop.ts';
 import { createTestRoom } from '../../engine/testing/index.ts';
-import { canPlayOffline, offlineReasonFor, playOffline } from '../../web-client/sdk/index.ts';
+import { canPlayOffline, offlineReasonFor } from '../../web-client/sdk/index.ts';
+import { playBundledOffline } from '../../web-client/sdk/offline/play-offline.ts';
 import { createAnswerer } from '../../web-client/sdk/offline/serve-tasks.ts';
 import { startOffline } from '../../web-client/sdk/offline/start-offline.ts';
 import tagAi from '../projects/tag/game/ai.ts';
@@ -212,7 +213,9 @@ describe('offline play is refused', () => {
   ])('for a game with %o', async (change) => {
     const rules = { ...tag, ...change };
     expect([canPlayOffline(tag), canPlayOffline(rules)]).toEqual([true, false]);
-    await expect(playOffline(gameOf(rules))).rejects.toMatchObject({ code: 'needs-network' });
+    await expect(playBundledOffline(gameOf(rules))).rejects.toMatchObject({
+      code: 'needs-network',
+    });
   });
 
   it.each([{ tags: 0 }, { colour: 'red' }, { map: 'moon' }])('for %o', async (options) => {
@@ -220,7 +223,7 @@ describe('offline play is refused', () => {
   });
 
   it('without the AI that the game needs, or if its setup throws', async () => {
-    await expect(playOffline(gameOf(tag))).rejects.toThrow('Give playOffline its ai');
+    await expect(playBundledOffline(gameOf(tag))).rejects.toThrow('Give playOffline its ai');
     const rules = { ...tag, setup: () => JSON.parse('{') };
     await expect(start({ rules })).rejects.toMatchObject({ code: 'game-error' });
   });

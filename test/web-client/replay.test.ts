@@ -5,7 +5,7 @@ import { chunkSchema } from '../../engine/room/journal.ts';
 import { Replay } from '../../engine/room/replay.ts';
 import { decodeText, encodeText } from '../../engine/schema/codec.ts';
 import { DAY_MS } from '../../functions/store/item.ts';
-import { watch } from '../../web-client/sdk/index.ts';
+import { watchBundled } from '../../web-client/sdk/watch.ts';
 import { Playback } from '../../web-client/sdk/playback.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';
 import { World, type WorldSetup } from '../simulation/world.ts';
@@ -116,7 +116,9 @@ describe('a replay', () => {
   it('refuses other code, and a match that two versions played', async () => {
     const other = ledgerBuild({}, { codeHash: 'other' });
     expect(() => isFaithful(recording, other)).toThrow('recorded by other code (ledger)');
-    await expect(watch({ ...other, ai: other.ai, maps: {} }, recording)).rejects.toMatchObject({
+    await expect(
+      watchBundled({ ...other, ai: other.ai, maps: {} }, recording),
+    ).rejects.toMatchObject({
       code: 'other-code',
     });
     const mixed = await recorded({}, (world) => {

@@ -3,17 +3,16 @@ import {
   canPlayOffline,
   endingOf,
   followPage,
-  loadPart,
   offlineReasonFor,
-  play,
   PlatformError,
-  playOffline,
   type Drawing,
   type Ending,
   type Match,
-  type PlayOptions,
   type Status,
 } from '../sdk/index.ts';
+import { loadPart } from '../sdk/load-part.ts';
+import { playBundledOffline } from '../sdk/offline/play-offline.ts';
+import { play, type PlayOptions } from '../sdk/play.ts';
 import type { ListedGame } from './catalog.ts';
 import { hasNoNetwork, openApi } from './platform.ts';
 
@@ -73,7 +72,7 @@ export async function joinMatch(
 async function startOnDevice(game: ListedGame, rules: Game, how: PlayOptions): Promise<Match> {
   const { createWorker, policy } = game;
   const { default: ai } = await loadPart(game.loadAi());
-  return playOffline({ ...game, rules }, { options: how.options, ai, createWorker, policy });
+  return playBundledOffline({ ...game, rules }, { options: how.options, ai, createWorker, policy });
 }
 
 /** Resolves at the first view, or to a refusal that came before it and that offline play answers. */

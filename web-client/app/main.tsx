@@ -1,6 +1,6 @@
 import { render, type JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { ReloadReason } from '../sdk/index.ts';
+import type { ReloadReason } from '../sdk/reloader.ts';
 import type { ListedGame } from './catalog.ts';
 import { HomeScreen } from './home/home-screen.tsx';
 import { EndScreen } from './match/end-dialog.tsx';

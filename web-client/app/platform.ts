@@ -1,5 +1,7 @@
 import { systemClock } from '../../engine/clock.ts';
-import { ApiClient, fetchAddresses, Preferences, Reloader, type TokenStore } from '../sdk/index.ts';
+import { ApiClient, fetchAddresses } from '../sdk/api-client.ts';
+import { Preferences, type TokenStore } from '../sdk/index.ts';
+import { Reloader } from '../sdk/reloader.ts';
 
 export const reloader = new Reloader({
   storage: ifAllowed(() => sessionStorage),

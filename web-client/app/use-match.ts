@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
-import { endingOf, type PlayOptions, type Status } from '../sdk/index.ts';
+import { endingOf, type Status } from '../sdk/index.ts';
+import type { PlayOptions } from '../sdk/play.ts';
 import type { ListedGame } from './catalog.ts';
 import { keepForOffline } from './install.ts';
 import { joinMatch, type Playing } from './join-match.ts';

@@ -38,7 +38,11 @@ export { followChanges } from './output/follow-changes.ts';
 export { createSpeaker, type Speaker } from './output/speaker.ts';
 export type { Sound, Tone } from './output/synthesizer.ts';
 export { vibrate } from './output/vibrate.ts';
-export { playOffline, type OfflineGame, type OfflineOptions } from './offline/play-offline.ts';
+export {
+  playBundledOffline as playOffline,
+  type OfflineGame,
+  type OfflineOptions,
+} from './offline/play-offline.ts';
 export { serveTasks } from './offline/serve-tasks.ts';
 export type { TaskWorker } from './offline/worker-slaves.ts';
 export { play, type ClientGame, type PlayOptions } from './play.ts';
@@ -50,4 +54,4 @@ export { Accounts } from './services/accounts.ts';
 export { Chat, type ChatUpdate } from './services/chat.ts';
 export { showMatch, type ShowOptions } from './show-match.ts';
 export { slaveColor } from './slave-color.ts';
-export { watch, type WatchedGame } from './watch.ts';
+export { watchBundled as watch, type WatchedGame } from './watch.ts';

@@ -15,7 +15,11 @@ export interface WatchedGame extends ClientGame {
  * Opens what `api.recording` gave, as `seat` saw it. The replay's code is loaded only now. Throws a
  * {@link PlatformError} if other code recorded the match.
  */
-export async function watch(game: WatchedGame, recording: Recording, seat = 0): Promise<Playback> {
+export async function watchBundled(
+  game: WatchedGame,
+  recording: Recording,
+  seat = 0,
+): Promise<Playback> {
   const { rules, ai, codeHash } = game;
   const { map, chunks } = recording;
   if (chunks.some((chunk) => chunk.codeHash !== codeHash)) {

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { createRoom } from '../../../engine/contracts/api/lobby.ts';
 import { listRooms, type RoomDetails } from '../../../engine/contracts/api/rooms.ts';
 import { automatic, lifeCycleOf } from '../../../engine/game/life-cycle.ts';
-import { loadPart } from '../../sdk/index.ts';
+import { loadPart } from '../../sdk/load-part.ts';
 import type { ListedGame } from '../catalog.ts';
 import { Field, Form } from '../parts/form.tsx';
 import { Page, Problem } from '../parts/page.tsx';

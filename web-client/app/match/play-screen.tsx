@@ -1,12 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import {
-  isWatchable,
-  type Ending,
-  type Match,
-  type PlayOptions,
-  type Status,
-} from '../../sdk/index.ts';
+import { isWatchable } from '../../sdk/endings.ts';
+import type { Ending, Match, Status } from '../../sdk/index.ts';
+import type { PlayOptions } from '../../sdk/play.ts';
 import type { ListedGame } from '../catalog.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Lazy } from '../parts/lazy.tsx';

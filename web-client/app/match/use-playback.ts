@@ -1,12 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
-import {
-  endingOf,
-  loadPart,
-  PlatformError,
-  watch,
-  type Playback,
-  type Status,
-} from '../../sdk/index.ts';
+import { endingOf, PlatformError, type Playback, type Status } from '../../sdk/index.ts';
+import { loadPart } from '../../sdk/load-part.ts';
+import { watchBundled } from '../../sdk/watch.ts';
 import type { ListedGame } from '../catalog.ts';
 import { openApi } from '../platform.ts';
 import type { Playing } from '../use-match.ts';
@@ -44,6 +39,10 @@ async function open(games: readonly ListedGame[], roomId: string, seat: number):
   const [rules, ai, drawing] = await loadPart(
     Promise.all([game.loadRules(), game.loadAi(), game.loadDraw()]),
   );
-  const match = await watch({ ...game, rules: rules.default, ai: ai.default }, recording, seat);
+  const match = await watchBundled(
+    { ...game, rules: rules.default, ai: ai.default },
+    recording,
+    seat,
+  );
   return { match, drawing: drawing.default };
 }

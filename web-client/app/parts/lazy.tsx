@@ -1,5 +1,5 @@
 import type { ComponentType, JSX } from 'preact';
-import { loadPart } from '../../sdk/index.ts';
+import { loadPart } from '../../sdk/load-part.ts';
 import { useLoad } from './use-load.ts';
 
 interface Props<Inner> {

@@ -32,11 +32,14 @@ export interface OfflineOptions {
  * Starts a solo match on this device. It stands still while it is suspended, and nothing of it is
  * kept. Throws a `PlatformError` for a bad option, or a game that cannot be played so.
  */
-export function playOffline<State, Options, World, View, Commands, Tasks, Briefing>(
+export function playBundledOffline<State, Options, World, View, Commands, Tasks, Briefing>(
   game: OfflineGame<Game<State, Options, World, View, Commands, Tasks, Briefing>>,
   how?: OfflineOptions,
 ): Promise<Match<View, Options, World, Commands>>;
-export async function playOffline(game: OfflineGame, how: OfflineOptions = {}): Promise<Match> {
+export async function playBundledOffline(
+  game: OfflineGame,
+  how: OfflineOptions = {},
+): Promise<Match> {
   const { startOffline } = await loadPart(import('./start-offline.ts'));
   const cores = globalThis.navigator?.hardwareConcurrency ?? 1;
   return startOffline(game, how, { clock: systemClock, cores });
