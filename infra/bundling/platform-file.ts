@@ -1,6 +1,9 @@
 import { fileURLToPath } from 'node:url';
 
-/** Finds a file of this package, wherever the package is installed. */
+const IS_COMPILED = import.meta.url.endsWith('.js');
+
+/** Finds a file of this package by its path in the checkout, wherever the package is installed. */
 export function platformFile(path: string): string {
-  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+  const file = IS_COMPILED ? path.replace(/\.tsx?$/, '.js') : path;
+  return fileURLToPath(new URL(`../../${file}`, import.meta.url));
 }

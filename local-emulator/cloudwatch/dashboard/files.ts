@@ -13,7 +13,8 @@ export async function dashboardFile(path: string): Promise<PageFile | undefined>
     case '/dashboard':
       return { contentType: 'text/html', text: await readFile(source('index.html'), 'utf8') };
     case '/dashboard/main.js':
-      return { contentType: 'text/javascript', text: await bundle('main.ts') };
+      // With no extension, since an installed copy has JavaScript here.
+      return { contentType: 'text/javascript', text: await bundle('main') };
     case '/dashboard/style.css':
       return { contentType: 'text/css', text: await bundle('style.css') };
     default:
