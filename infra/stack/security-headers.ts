@@ -5,6 +5,7 @@ import {
 } from 'aws-cdk-lib/aws-cloudfront';
 import { Duration } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
+import { globalName } from './names.ts';
 
 /** Only the site's own scripts run, which is what guards the token that the page keeps. */
 const CONTENT_SECURITY_POLICY = [
@@ -24,6 +25,15 @@ const CONTENT_SECURITY_POLICY = [
 
 export function createSecurityHeaders(scope: Construct): ResponseHeadersPolicy {
   return new ResponseHeadersPolicy(scope, 'SecurityHeaders', {
+    responseHeadersPolicyName: globalName(scope),
+    // The SDK on a page elsewhere starts by reading config.json. No file here is private.
+    corsBehavior: {
+      accessControlAllowOrigins: ['*'],
+      accessControlAllowMethods: ['GET', 'HEAD'],
+      accessControlAllowHeaders: ['*'],
+      accessControlAllowCredentials: false,
+      originOverride: true,
+    },
     securityHeadersBehavior: {
       contentSecurityPolicy: { contentSecurityPolicy: CONTENT_SECURITY_POLICY, override: true },
       contentTypeOptions: { override: true },

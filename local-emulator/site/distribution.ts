@@ -16,6 +16,8 @@ const distributionSchema = v.object({
   }),
 });
 
+const ANY_ORIGIN_ONLY = "Only the origin '*' is modelled for the site.";
+
 const securityHeadersSchema = v.object({
   ContentSecurityPolicy: v.optional(v.object({ ContentSecurityPolicy: v.string() })),
   ContentTypeOptions: v.optional(v.object({})),
@@ -25,6 +27,13 @@ const securityHeadersSchema = v.object({
 const headersPolicySchema = v.object({
   ResponseHeadersPolicyConfig: v.object({
     SecurityHeadersConfig: v.optional(securityHeadersSchema, {}),
+    CorsConfig: v.optional(
+      v.object({
+        AccessControlAllowOrigins: v.object({
+          Items: v.strictTuple([v.literal('*', ANY_ORIGIN_ONLY)], ANY_ORIGIN_ONLY),
+        }),
+      }),
+    ),
     CustomHeadersConfig: v.optional(
       v.object({ Items: v.array(v.object({ Header: v.string(), Value: v.string() })) }),
       { Items: [] },
@@ -36,6 +45,8 @@ export interface Distribution {
   readonly bucketName: string;
   readonly rootObject: string;
   readonly headers: Readonly<Record<string, string>>;
+  /** Whether pages on other origins may read its files. */
+  readonly allowsAnyOrigin: boolean;
 }
 
 export function readDistribution(stack: Stack): Distribution | undefined {
@@ -45,23 +56,30 @@ export function readDistribution(stack: Stack): Distribution | undefined {
   const { DefaultRootObject, DefaultCacheBehavior, Origins } = first.properties.DistributionConfig;
   const { TargetOriginId, ResponseHeadersPolicyId } = DefaultCacheBehavior;
   const domainName = Origins.find(({ Id }) => Id === TargetOriginId)?.DomainName ?? '';
+  const policy = ResponseHeadersPolicyId ? readPolicy(stack, ResponseHeadersPolicyId) : undefined;
   return {
     bucketName: domainName.replace(/\.s3\.([\w-]+\.)?amazonaws\.com$/, ''),
     rootObject: DefaultRootObject,
-    headers: ResponseHeadersPolicyId ? policyHeaders(stack, ResponseHeadersPolicyId) : {},
+    headers: policy ? policyHeaders(policy) : {},
+    allowsAnyOrigin: policy?.CorsConfig !== undefined,
   };
 }
 
-/** Strict-Transport-Security is left out: a browser would hold every local server to it. */
-function policyHeaders(stack: Stack, policyId: string): Record<string, string> {
+type HeadersPolicy = v.InferOutput<typeof headersPolicySchema>['ResponseHeadersPolicyConfig'];
+
+function readPolicy(stack: Stack, policyId: string): HeadersPolicy {
   const policy = stack
     .resources('AWS::CloudFront::ResponseHeadersPolicy', headersPolicySchema)
     .find(({ ref }) => ref === policyId);
   if (!policy) {
     throw new EmulatorError(`Define the response headers policy ${policyId} in the stack itself.`);
   }
-  const { SecurityHeadersConfig: security, CustomHeadersConfig: custom } =
-    policy.properties.ResponseHeadersPolicyConfig;
+  return policy.properties.ResponseHeadersPolicyConfig;
+}
+
+/** Strict-Transport-Security is left out: a browser would hold every local server to it. */
+function policyHeaders(policy: HeadersPolicy): Record<string, string> {
+  const { SecurityHeadersConfig: security, CustomHeadersConfig: custom } = policy;
   const headers: [string, string | undefined][] = [
     ['content-security-policy', security.ContentSecurityPolicy?.ContentSecurityPolicy],
     ['x-content-type-options', security.ContentTypeOptions && 'nosniff'],

@@ -66,6 +66,7 @@ export class Site {
       'content-type': CONTENT_TYPES[extname(object.key)] ?? 'application/octet-stream',
       ...object.headers,
       ...this.#policyHeaders(origin),
+      ...this.#corsHeaders(request),
     };
     send(response, 200, headers, await this.#contents(object, origin));
   }
@@ -79,6 +80,12 @@ export class Site {
     );
     // An address may be joined from several markers, none of which is an address alone.
     return this.#addresses.localize(filled, origin);
+  }
+
+  /** CloudFront adds the header only for a request that names its origin. */
+  #corsHeaders({ headers }: IncomingMessage): Record<string, string> {
+    const isAllowed = this.#distribution?.allowsAnyOrigin && headers.origin !== undefined;
+    return isAllowed ? { 'access-control-allow-origin': '*' } : {};
   }
 
   #policyHeaders(origin: string): Record<string, string> {

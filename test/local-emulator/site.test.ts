@@ -29,6 +29,7 @@ const SITE: Resources = {
     Type: 'AWS::CloudFront::ResponseHeadersPolicy',
     Properties: {
       ResponseHeadersPolicyConfig: {
+        CorsConfig: { AccessControlAllowOrigins: { Items: ['*'] } },
         SecurityHeadersConfig: {
           ContentSecurityPolicy: {
             ContentSecurityPolicy: 'connect-src wss://*.execute-api.us-east-1.amazonaws.com/live',
@@ -96,6 +97,16 @@ test('serves what the deployments upload, with their headers and the distributio
   for (const path of ['/missing', '/index.map', '/../Test.template.json', '/%zz', '/stats']) {
     expect((await rawRequest(emulator.url, { path })).status).toBe(403);
   }
+});
+
+test('lets a page on another origin read a file, with a header that only such a request gets', async () => {
+  const { emulator } = await bootSite();
+  const allowed = async (headers: Record<string, string>) => {
+    const response = await rawRequest(`${emulator.url}/config.json`, { headers });
+    return response.headers['access-control-allow-origin'];
+  };
+  expect(await allowed({ origin: 'https://elsewhere.example' })).toBe('*');
+  expect(await allowed({})).toBeUndefined();
 });
 
 test('turns every AWS address into one of its own', async () => {
