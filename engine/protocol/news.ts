@@ -1,6 +1,8 @@
 /** Word from a service to a room's players, outside the game's step. It may be lost. */
 export interface News {
+  /** Which service speaks, such as 'chat'. */
   readonly topic: string;
+  /** JSON, whose form follows from the topic. */
   readonly body: unknown;
 }
 

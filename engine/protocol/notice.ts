@@ -1,33 +1,30 @@
-/** What the platform can tell a client beside views, and whether the match is over for it. */
+/** What the platform can tell a client beside views. A client needs none of this table. */
 const NOTICES = {
-  'malformed-message': { isFinal: false, message: 'The message is not one of this protocol.' },
-  'oversized-message': { isFinal: false, message: 'The message is too long.' },
-  left: { isFinal: true, message: 'You have left the match.' },
-  replaced: { isFinal: true, message: 'You are playing this match somewhere else now.' },
-  'seat-lost': { isFinal: true, message: 'You were away too long, and your seat was given up.' },
-  removed: { isFinal: true, message: 'You were removed from this match.' },
-  banned: { isFinal: true, message: 'You may no longer play this game.' },
-  stopped: { isFinal: true, message: 'This match was stopped.' },
-  'room-closed': { isFinal: true, message: 'This match is over.' },
-  'at-capacity': { isFinal: true, message: 'All rooms are in use. Try again in a few minutes.' },
-  'too-many-rooms': {
-    isFinal: true,
-    message: 'You have too many matches running. Leave one first.',
-  },
-  'out-of-minutes': { isFinal: true, message: "Today's playing time is used up." },
-  'too-long': { isFinal: true, message: 'This match has reached its time limit.' },
-  idle: { isFinal: true, message: 'Nobody has played for a while, so the match is paused.' },
-  'nobody-playing': { isFinal: true, message: 'Nobody is playing in this room just now.' },
-  flooding: { isFinal: true, message: 'This connection sent too many messages, and was closed.' },
-  'stale-client': { isFinal: true, message: 'The game has been updated. Reload the page.' },
-  'game-changed': { isFinal: true, message: 'The game was updated, so this match had to end.' },
-  'game-error': { isFinal: true, message: 'The game ran into an error, so this match had to end.' },
+  'malformed-message': 'The message is not one of this protocol.',
+  'oversized-message': 'The message is too long.',
+  left: 'You have left the match.',
+  replaced: 'You are playing this match somewhere else now.',
+  'seat-lost': 'You were away too long, and your seat was given up.',
+  removed: 'You were removed from this match.',
+  banned: 'You may no longer play this game.',
+  stopped: 'This match was stopped.',
+  'room-closed': 'This match is over.',
+  'at-capacity': 'All rooms are in use. Try again in a few minutes.',
+  'too-many-rooms': 'You have too many matches running. Leave one first.',
+  'out-of-minutes': "Today's playing time is used up.",
+  'too-long': 'This match has reached its time limit.',
+  idle: 'Nobody has played for a while, so the match is paused.',
+  'nobody-playing': 'Nobody is playing in this room just now.',
+  flooding: 'This connection sent too many messages, and was closed.',
+  'stale-client': 'The game has been updated. Reload the page.',
+  'game-changed': 'The game was updated, so this match had to end.',
+  'game-error': 'The game ran into an error, so this match had to end.',
 } as const;
 
 export type NoticeCode = keyof typeof NOTICES;
 
 export interface Notice {
-  readonly code: NoticeCode;
+  readonly code: string;
   readonly message: string;
 }
 
@@ -35,13 +32,14 @@ export function isNoticeCode(code: unknown): code is NoticeCode {
   return typeof code === 'string' && Object.hasOwn(NOTICES, code);
 }
 
-export function isFinal(code: NoticeCode): boolean {
-  return NOTICES[code].isFinal;
+/** Whether the match is over for its hearer. So it is for a code that is newer than the client. */
+export function isFinal(code: string): boolean {
+  return code !== 'malformed-message' && code !== 'oversized-message';
 }
 
 /** Notices are JSON, so that a person, or a client of any version, can read them. */
 export function writeNotice(code: NoticeCode, detail?: string): string {
-  const { message } = NOTICES[code];
+  const message = NOTICES[code];
   return JSON.stringify({ code, message: detail === undefined ? message : `${message} ${detail}` });
 }
 
@@ -53,10 +51,8 @@ export function isJsonFrame(text: string): boolean {
 /** `undefined` for other JSON, such as API Gateway's own error envelopes. */
 export function readNotice(text: string): Notice | undefined {
   try {
-    const parsed: unknown = JSON.parse(text);
-    if (typeof parsed !== 'object' || parsed === null) return undefined;
-    if (!('code' in parsed && 'message' in parsed) || !isNoticeCode(parsed.code)) return undefined;
-    return { code: parsed.code, message: String(parsed.message) };
+    const { code, message }: Partial<Record<keyof Notice, unknown>> = JSON.parse(text);
+    return typeof code === 'string' ? { code, message: String(message) } : undefined;
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 import type { Hono } from 'hono';
 import { getOpenApi, getPlatform } from '../../engine/contracts/api/platform.ts';
 import { accountEndpoints } from './accounts/endpoints.ts';
+import { buildEndpoints } from './builds.ts';
 import { serve, type Endpoint } from './http/endpoint.ts';
 import { describeApi } from './http/openapi.ts';
 import { routerOf, type Gateway } from './http/router.ts';
@@ -25,6 +26,7 @@ export function endpointsOf(platform: Platform): Endpoint[] {
   const endpoints: Endpoint[] = [
     serve(getPlatform, async () => ({ services: [...services.enabled], games })),
     serve(getOpenApi, async () => describeApi(endpoints.map(({ route }) => route))),
+    ...buildEndpoints(platform),
     ...accountEndpoints(platform),
     ...lobbyEndpoints(platform),
     ...scoreEndpoints(platform),

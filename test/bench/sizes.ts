@@ -14,7 +14,7 @@ export type Sizes = Map<string, number>;
 export const totalOf = (sizes: Sizes) => [...sizes.values()].reduce((sum, size) => sum + size, 0);
 
 /** What a page that imports these from `ghostloop/client` loads at once, as Vite bundles it. */
-export async function measureSdk(names = ['play', 'ApiClient', 'fetchAddresses']) {
+export async function measureSdk(names = ['connect']) {
   const entry = 'virtual:core';
   const source = `import { ${names.join()} } from ${JSON.stringify(SDK)};
     globalThis.sdk = [${names.join()}];`;

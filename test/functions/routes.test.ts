@@ -1,4 +1,5 @@
-import * as publicRoutes from 'ghostloop/routes';
+import { readdirSync, readFileSync } from 'node:fs';
+import * as client from 'ghostloop/client';
 import { describe, expect, it } from 'vitest';
 import { PATH_PARAMETER, type Route } from '../../engine/contracts/api/route.ts';
 import { errorCodesOf } from '../../functions/services/http/openapi.ts';
@@ -27,6 +28,8 @@ const line = { ticket: 'x', stream: 'page', attempt: '1', resume: 'false', code:
 const TABLE: Record<string, [outcomes: string[], request?: object]> = {
   'GET /v1/platform': [all(ok)],
   'GET /v1/openapi.json': [all(ok)],
+  'GET /v1/games/{game}/build': [all(ok)],
+  'GET /v1/games/{game}/maps/{mapHash}': [users('no-such-map')],
 
   'POST /v1/guests': [all(ok)],
   'POST /v1/sessions': [all('wrong-password'), { login: 'nobody', password: PASSWORD }],
@@ -141,6 +144,7 @@ async function stage(setup: Partial<WorldSetup> = {}) {
     userId: third.userId,
     championshipId: cup.id ?? 'none',
     lineId: 'made-up',
+    mapHash: 'made-up',
   };
   const tokens: (string | undefined)[] = [
     undefined,
@@ -169,9 +173,27 @@ it('the table has a row for every route', () => {
   expect(routes.map(nameOf).sort()).toEqual(Object.keys(TABLE).sort());
 });
 
-it("the public entry has every route but those of the SDK's own fallback", () => {
-  const offered = routes.filter(({ path }) => !path.includes('/lines'));
-  expect(new Set(Object.values(publicRoutes))).toEqual(new Set(offered));
+describe('the public entry', () => {
+  const exported = Object.entries(client).flatMap(([name, route]) =>
+    'path' in route ? [{ name, route }] : [],
+  );
+
+  it("has every route but the SDK's own", () => {
+    const offered = routes.filter(({ path }) => !/\/(lines|build|maps)\b/.test(path));
+    expect(new Set(exported.map(({ route }) => route))).toEqual(new Set(offered));
+  });
+
+  it("has each route's summary as its doc comment", () => {
+    const folder = new URL('../../engine/contracts/api/', import.meta.url);
+    const source = readdirSync(folder)
+      .map((file) => readFileSync(new URL(file, folder), 'utf8'))
+      .join('')
+      .replaceAll(/\n \*(?!\/)|\n(?= \*\/)/g, '');
+    const lacking = exported.filter(
+      ({ name, route }) => !source.includes(`/** ${route.summary} */\nexport const ${name} =`),
+    );
+    expect(lacking.map(({ name }) => name)).toEqual([]);
+  });
 });
 
 describe(`as ${ROLES.join(', ')}`, () => {

@@ -14,3 +14,10 @@ test('importing playOffline loads no room until it is called', async () => {
   const { modules } = await measureSdk(['playOffline']);
   expect(modules.filter(({ id }) => /engine\/(room|tasks)\//.test(id))).toEqual([]);
 });
+
+test('a page holds only the routes that it calls, and no `ws`', async () => {
+  const { modules } = await measureSdk(['connect', 'getLeaderboard']);
+  const paths = modules.map(({ id }) => id).join('\n');
+  expect(paths).toContain('api/scores.ts');
+  expect(paths).not.toMatch(/api\/(accounts|friends|supervision)\.ts|node_modules\/ws\//);
+});

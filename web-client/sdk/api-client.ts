@@ -17,6 +17,9 @@ import {
   type PathParameters,
   type Route,
 } from '../../engine/contracts/api/route.ts';
+import { pageStorage, storeFor, type TokenStore } from './token-store.ts';
+
+export type { TokenStore };
 
 const TOKEN_KEY = 'ghostloop.token';
 /** Whether the token is more than a guest's. */
@@ -27,6 +30,7 @@ const ADDRESSES_TIMEOUT_MS = 5000;
 
 /** A refusal by the platform, or the failure to reach it. */
 export class PlatformError extends Error {
+  /** Always 'PlatformError'. */
   override readonly name = 'PlatformError';
   /** Stable, unlike the message. 'unreachable' and 'unavailable' are worth another try. */
   readonly code: string;
@@ -36,6 +40,7 @@ export class PlatformError extends Error {
     this.code = code;
   }
 
+  /** Whether the same call may well succeed in a moment. */
   get isPassing(): boolean {
     return ['unreachable', 'unavailable', 'internal', 'busy'].includes(this.code);
   }
@@ -44,10 +49,13 @@ export class PlatformError extends Error {
 /** A game's options, and `map`, which names one of its maps. */
 export type RoomOptions = Readonly<Record<string, string | number | boolean>>;
 
-/** Where the session's token is kept, such as `localStorage`. */
-export interface TokenStore {
-  getItem(key: string): string | null;
-  setItem(key: string, value: string): void;
+/** How to open a deployment's API. */
+export interface ApiOptions {
+  /**
+   * Where the session's token is kept, or `null` for memory alone. Unless given, a page uses
+   * `localStorage`, and so is the same player after a reload; Node uses memory.
+   */
+  readonly storage?: TokenStore | null | undefined;
 }
 
 /** Stands in for the global `fetch`. */
@@ -61,6 +69,18 @@ export function fetchAddresses(siteUrl: string): Promise<Addresses> {
 
 /** The HTTP API. It becomes a guest when it first needs to, but never in place of a signed-in user. */
 export class ApiClient {
+  /** Opens the API of the deployment whose site is at `url`: any address that players open there. */
+  static async open(
+    url: string | URL,
+    { storage = pageStorage() }: ApiOptions = {},
+  ): Promise<ApiClient> {
+    if (!/^https?:\/\//i.test(String(url)))
+      throw new TypeError(`Give the game's address with its http:// or https://, not "${url}".`);
+    const { origin } = new URL(url);
+    return new ApiClient(await fetchAddresses(origin), storeFor(origin, storage));
+  }
+
+  /** Where the deployment's APIs are. */
   readonly addresses: Addresses;
   readonly #tokens: TokenStore | undefined;
   readonly #fetch: Fetch | undefined;
@@ -69,6 +89,7 @@ export class ApiClient {
   #supplyJwt: (() => Promise<string>) | undefined;
   #renewing: Promise<void> | undefined;
 
+  /** For addresses that are known already, or a `fetch` of your own. Otherwise use {@link open}. */
   constructor(addresses: Addresses, tokens?: TokenStore, send?: Fetch) {
     this.#fetch = send;
     this.addresses = addresses;
@@ -104,35 +125,39 @@ export class ApiClient {
   call<Path extends string, Input, Reply>(
     route: Route<Path, Input, unknown, Reply>,
     input: NoInfer<PathParameters<Path> & Input>,
-  ): Promise<Reply> {
+  ): Promise<Reply>;
+  /** @internal The light half of a route, which does not know its request. */
+  call<Reply>(route: Endpoint<Reply> & { request?: never }, input: object): Promise<Reply>;
+  call<Reply>(route: Endpoint<Reply>, input: unknown): Promise<Reply> {
     return this.#call(route, input);
   }
 
-  /** A seat beside others who chose the same options, or the seat that the player still has. */
+  /** @internal A seat beside others who chose the same options, or the seat that the player still has. */
   quickPlay(game: string, options: RoomOptions = {}): Promise<SeatGrant> {
     return this.#call(quickPlay, { game, options });
   }
 
-  /** The first seat of a new room, which only those who are given its id can join. */
+  /** @internal The first seat of a new room, which only those who are given its id can join. */
   createRoom(game: string, options: RoomOptions = {}): Promise<SeatGrant> {
     return this.#call(createRoom, { game, options });
   }
 
+  /** @internal */
   joinRoom(roomId: string): Promise<SeatGrant> {
     return this.#call(joinRoom, { roomId });
   }
 
-  /** Good for one socket, within half a minute. */
+  /** @internal Good for one socket, within half a minute. */
   async ticket(roomId: string): Promise<string> {
     return (await this.#sendAsUser(issueTicket, { roomId })).ticket;
   }
 
-  /** How far a room in which the player has a seat has got. */
+  /** @internal How far a room in which the player has a seat has got. */
   roomStatus(roomId: string): Promise<RoomStatus> {
     return this.#sendAsUser(getRoomStatus, { roomId });
   }
 
-  /** The journal of a finished match. Anyone who knows the room's id may have it. */
+  /** @internal The journal of a finished match. Anyone who knows the room's id may have it. */
   async recording(roomId: string): Promise<Recording> {
     const recording = await this.#call(getRecording, { roomId });
     // No page is empty, so this ends.

@@ -35,6 +35,8 @@ export interface DialerSetup {
   readonly stream: string;
   readonly clock: Clock;
   ticket(): Promise<string>;
+  /** Gives the code hash to go on with after a deploy, or throws. Without it, a deploy ends the match. */
+  readonly renewCodeHash?: (() => Promise<string>) | undefined;
   openSocket(url: string): Socket;
   /** Loads what connects over HTTP. Only for a game that can be played so. */
   readonly loadFallback?: (() => Promise<(query: ConnectQuery) => Socket>) | undefined;
@@ -57,6 +59,8 @@ export class Dialer {
   #strikes = 0;
   #isProbing = false;
   #hasHadSeat = false;
+  /** `undefined` from the room's refusal of it until it is renewed. */
+  #codeHash: string | undefined;
   #socket: Socket | undefined;
   #isOpen = false;
   #cancelTimer: (() => void) | undefined;
@@ -64,6 +68,7 @@ export class Dialer {
   constructor(setup: DialerSetup, listener: DialerListener) {
     this.#setup = setup;
     this.#listener = listener;
+    this.#codeHash = setup.codeHash;
   }
 
   get isOpen(): boolean {
@@ -98,6 +103,12 @@ export class Dialer {
     this.dial();
   }
 
+  /** The room runs other code than the last socket named. */
+  dialWithNewCode(): void {
+    this.#codeHash = undefined;
+    this.dial();
+  }
+
   hangUp(): void {
     this.#attempt++;
     this.#cancelTimer?.();
@@ -124,12 +135,21 @@ export class Dialer {
   }
 
   async #connect(attempt: number): Promise<void> {
-    const { clock, socketUrl, loadFallback } = this.#setup;
+    const { clock, socketUrl, stream, loadFallback, renewCodeHash } = this.#setup;
     this.#cancelTimer = clock.after(HANDSHAKE_MS, () => this.#retry());
     try {
       const openLine = this.#strikes >= STRIKES_FOR_HTTP ? await loadFallback?.() : undefined;
-      const query = this.#queryOf(await this.#setup.ticket(), attempt);
+      const code = this.#codeHash ?? (await renewCodeHash?.()) ?? '';
+      const ticket = await this.#setup.ticket();
       if (attempt !== this.#attempt) return;
+      this.#codeHash = code;
+      const query: ConnectQuery = {
+        ticket,
+        stream,
+        attempt: `${attempt}`,
+        resume: `${this.#hasHadSeat}`,
+        code,
+      };
       if (openLine) return this.#follow(openLine(query), attempt, 'http');
       const url = `${socketUrl}?${new URLSearchParams(query).toString()}`;
       this.#follow(this.#setup.openSocket(url), attempt, 'socket');
@@ -141,11 +161,6 @@ export class Dialer {
       else this.#strikes++;
       this.#retry();
     }
-  }
-
-  #queryOf(ticket: string, attempt: number): ConnectQuery {
-    const { stream, codeHash: code } = this.#setup;
-    return { ticket, stream, attempt: `${attempt}`, resume: `${this.#hasHadSeat}`, code };
   }
 
   #follow(socket: Socket, attempt: number, kind: 'socket' | 'http'): void {

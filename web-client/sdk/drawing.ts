@@ -1,16 +1,21 @@
 import type { Game, Scene } from '../../engine/game/definition.ts';
 import type { OptionValues } from '../../engine/game/options.ts';
+import type { AnyGame, CommandsOf, TypesOf, ViewOf } from './game-types.ts';
 import type { Match } from './match.ts';
 import type { Moment } from './predictor.ts';
 import type { Preferences, SwitchName } from './preferences.ts';
 
 /** Where a game draws. The context is scaled so that its units are CSS pixels. */
 export interface Surface {
+  /** The canvas's context. It is not cleared between frames. */
   readonly context: CanvasRenderingContext2D;
+  /** In CSS pixels. */
   readonly width: number;
+  /** In CSS pixels. */
   readonly height: number;
   /** Device pixels to a CSS pixel. */
   readonly pixelRatio: number;
+  /** The drawn frame's time, as `requestAnimationFrame` gives it. */
   readonly timeMs: number;
   /** `low` on a device that cannot keep up: leave out glows and particles. */
   readonly effects: 'full' | 'low';
@@ -18,17 +23,21 @@ export interface Surface {
   readonly isCalm: boolean;
 }
 
+/** The part of a page that a match's input and sound belong to. */
 export interface Stage {
   /** The element to take touches from. Controls are laid over it, in its parent. */
   readonly element: HTMLElement;
   /** Aborted when the match leaves the screen. */
   readonly signal: AbortSignal;
+  /** The player's switches. */
   readonly preferences: Preferences;
 }
 
 /** One figure in the bar above the game. It is shown as text, which a screen reader can read. */
 export interface Readout {
+  /** What the figure is, such as "Score". */
   readonly label: string;
+  /** The figure itself. */
   readonly value: string;
   /** A CSS colour. */
   readonly color?: string;
@@ -39,6 +48,7 @@ export interface Readout {
  * happens. Neither is called across a leap, such as a tab's return from the background.
  */
 export interface Painter<View = unknown, Options = OptionValues, World = unknown> {
+  /** Called for each of the display's frames. */
   draw(surface: Surface, moment: Moment<View, Options, World>): void;
   /** The drawn frame has moved on. It is prompt but predicted: good for the player's own acts. */
   stepped?(before: Scene<View, Options, World>, after: Scene<View, Options, World>): void;
@@ -59,15 +69,24 @@ export interface Drawing<
   readonly switches?: readonly SwitchName[];
   /** Hooks up the input, and returns what draws each of the display's frames. */
   start(match: Match<View, Options, World, Commands>, stage: Stage): Painter<View, Options, World>;
+  /** The figures for the bar above the game. */
   readouts?(scene: Scene<View, Options, World>): Readout[];
   /** What the result screen says of the last view, such as "You reached level 3". */
   verdict?(scene: Scene<View, Options, World>): string;
 }
 
+/** What `defineDrawing` takes for a game: `DrawingOf<typeof rules>`. */
+export type DrawingOf<Rules> = Drawing<
+  ViewOf<Rules>,
+  TypesOf<Rules>['options'],
+  TypesOf<Rules>['world'],
+  CommandsOf<Rules>
+>;
+
 /** Gives a game's drawing the types of its rules. */
-export function defineDrawing<State, Options, World, View, Commands, Tasks, Briefing>(
-  rules: Game<State, Options, World, View, Commands, Tasks, Briefing>,
-  drawing: NoInfer<Drawing<View, Options, World, Commands>>,
+export function defineDrawing<Rules extends AnyGame>(
+  rules: Rules,
+  drawing: NoInfer<DrawingOf<Rules>>,
 ): Drawing;
 export function defineDrawing(_rules: Game, drawing: Drawing): Drawing {
   return drawing;

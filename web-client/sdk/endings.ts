@@ -1,14 +1,16 @@
 import { messageOf } from '../../engine/errors.ts';
 import { PlatformError } from './api-client.ts';
 
+/** Why a match stopped, or never began. */
 export interface Ending {
   /** 'finished' when the match ran to its end; otherwise a notice's or an API error's code. */
   readonly code: string;
+  /** A sentence for the player. */
   readonly message: string;
 }
 
 /**
- * What to offer the player. For 'new-match', 'rejoin' and 'retry' call `play` again: with 'rejoin'
+ * What to offer the player. For 'new-match', 'rejoin' and 'retry' call `connect` again: with 'rejoin'
  * the seat is still theirs. With 'go-back' the same request would get the same answer.
  */
 export type WayForward = 'new-match' | 'rejoin' | 'retry' | 'reload' | 'go-back';
@@ -27,6 +29,7 @@ const WAYS = new Map<string, WayForward>([
   ['game-error', 'new-match'],
   ['seat-lost', 'new-match'],
   ['no-such-room', 'new-match'],
+  ['no-such-map', 'new-match'],
   ['signed-out', 'new-match'],
   ['replaced', 'rejoin'],
   ['idle', 'rejoin'],
@@ -34,11 +37,14 @@ const WAYS = new Map<string, WayForward>([
   ['stale-client', 'reload'],
   ['load-failed', 'reload'],
   ['other-code', 'reload'],
+  ['other-rules', 'reload'],
   ['failed', 'reload'],
   ['no-spectators', 'go-back'],
   ['bad-option', 'go-back'],
   ['bad-request', 'go-back'],
   ['no-such-game', 'go-back'],
+  ['no-such-code', 'go-back'],
+  ['other-game', 'go-back'],
   ['no-such-route', 'go-back'],
   ['no-recording', 'go-back'],
   ['replay-differs', 'go-back'],
@@ -72,7 +78,7 @@ export function offlineReasonFor({ code }: Ending): string | undefined {
   return cause && `${cause}, so this match runs on your device.`;
 }
 
-/** The rest are limits and outages, which pass, and codes that are newer than this client. */
+/** What to offer after an ending: 'retry' for limits, outages and codes newer than this client. */
 export function wayForward({ code }: Ending): WayForward {
   return WAYS.get(code) ?? 'retry';
 }
@@ -81,7 +87,7 @@ export function isWatchable({ code }: Ending): boolean {
   return WATCHABLE.has(code);
 }
 
-/** Names whatever `play` or `watch` threw. */
+/** Names whatever `connect`, `playOffline` or `watch` threw. */
 export function endingOf(error: unknown): Ending {
   return {
     code: error instanceof PlatformError ? error.code : 'failed',

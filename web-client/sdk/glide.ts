@@ -14,11 +14,15 @@ const LONGEST_STEP_FRAMES = 16;
 /** An offset below this share of `longestGlide` is too small to see. */
 const NEGLIGIBLE = 0.002;
 
+/** A place, in any unit. */
 export interface Point {
+  /** Across. */
   readonly x: number;
+  /** Down. */
   readonly y: number;
 }
 
+/** What a {@link Glide} must know of a game. */
 export interface GlideSetup<Shown> {
   /** Where a figure truly is at a moment; `undefined` if it is not there. */
   locate(moment: Shown, key: number): Point | undefined;

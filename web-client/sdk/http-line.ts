@@ -1,5 +1,5 @@
 import type { Clock } from '../../engine/clock.ts';
-import { exchangeOnLine, openHttpLine } from '../../engine/contracts/api/lines.ts';
+import { exchangeOnLine, openHttpLine } from '../../engine/contracts/api/line-endpoints.ts';
 import type { ConnectQuery } from '../../engine/contracts/socket.ts';
 import type { ApiClient } from './api-client.ts';
 import type { Socket } from './dialer.ts';

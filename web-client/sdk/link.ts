@@ -37,6 +37,10 @@ const GAP_MS = 200;
 
 const REMEMBERED_MESSAGES = 64;
 
+/**
+ * How a match's link stands. It is `waiting` while a view is overdue, as when the room changes master.
+ * Only `ended` is final.
+ */
 export type Status =
   | { readonly name: 'connecting' | 'playing' | 'waiting' | 'reconnecting' | 'suspended' }
   | ({ readonly name: 'ended' } & Ending);
@@ -205,7 +209,10 @@ export class Link {
     this.traffic.downMessages++;
     if (isJsonFrame(text)) {
       const notice = readNotice(text);
-      if (notice !== undefined && isFinal(notice.code)) this.end(notice);
+      if (notice?.code === 'stale-client' && this.#setup.renewCodeHash) {
+        this.#dropped();
+        this.#dialer.dialWithNewCode();
+      } else if (notice !== undefined && isFinal(notice.code)) this.end(notice);
       const news = readNews(text);
       if (news !== undefined) this.#listener.heard(news);
       return;

@@ -5,6 +5,7 @@ export async function loadPart<Part>(loading: Promise<Part>): Promise<Part> {
   try {
     return await loading;
   } catch (cause) {
+    if (cause instanceof PlatformError) throw cause;
     const message = 'Part of the game could not be loaded. Check the connection, and reload.';
     throw Object.assign(new PlatformError('load-failed', message), { cause });
   }

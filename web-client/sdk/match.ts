@@ -15,7 +15,9 @@ const COAST_MS = 400;
 
 /** What became of a command. */
 export interface Settlement {
+  /** As `send` returned it. */
   readonly number: number;
+  /** The command's name. */
   readonly name: string;
   /** Why the room refused it; `undefined` if it was applied. */
   readonly refusal: string | undefined;
@@ -23,23 +25,34 @@ export interface Settlement {
   readonly responseMs: number;
 }
 
+/** What `match.on` tells of, by name. */
 export interface MatchEvents<View> {
+  /** The status has changed. */
   status: Status;
   /** A view from the master, as it was sent. Do not change it. */
   view: {
+    /** What this seat may see. */
     readonly view: View;
-    readonly frame: number; /** Rises when the room changes master. */
-    readonly epoch: number; /** The next view is promised within this many frames. */
+    /** The frame that it shows. */
+    readonly frame: number;
+    /** Rises when the room changes master. */
+    readonly epoch: number;
+    /** The next view is promised within this many frames. */
     readonly nextWithinFrames: number;
   };
+  /** The room has applied or refused one of this player's commands. */
   settled: Settlement;
   /** From a service, such as a line of chat. */
   news: News;
 }
 
+/** A match's traffic so far. */
 export interface MatchStatistics {
+  /** Text sent on the wire. */
   readonly upBytes: number;
+  /** Text received. */
   readonly downBytes: number;
+  /** Messages received. */
   readonly downMessages: number;
   /** Commands that a crash could still take back, or that have not arrived. */
   readonly unacknowledged: number;
@@ -56,10 +69,15 @@ export interface Match<
   World = unknown,
   Commands = Record<string, unknown>,
 > {
+  /** Others can join the room by it. */
   readonly roomId: string;
+  /** The player's number in the room, as the rules know it. */
   readonly seat: number;
+  /** The room's options, defaults included. */
   readonly options: Options;
+  /** What the game's `world` made of the room's map. */
   readonly world: World;
+  /** How the link to the room stands now. */
   readonly status: Status;
   /** False until the first view, and while the life cycle has the match wait. */
   readonly isStarted: boolean;
@@ -67,6 +85,7 @@ export interface Match<
   readonly isSpectator: boolean;
   /** It runs on this device: nobody can join it, and its score is not ranked. */
   readonly isOffline: boolean;
+  /** The traffic so far. */
   readonly statistics: MatchStatistics;
   /** How the cloud is doing the room's work, from the first view after `askForInsight(true)`. */
   readonly insight: Insight | undefined;
@@ -85,6 +104,7 @@ export interface Match<
   leave(): Promise<void>;
   /** Closes the socket and keeps the seat, as for a page that is hidden. */
   suspend(): void;
+  /** Returns to the seat after `suspend`. */
   resume(): void;
   /** Opens a new socket now, as when the network has changed. A suspended match stays so. */
   reconnect(): void;

@@ -8,12 +8,14 @@ import type { Socket } from './dialer.ts';
 import { loadPart } from './load-part.ts';
 import { RemoteMatch, type Match } from './match.ts';
 
-/** A game as a client holds it. The bundler provides the hash and the maps. */
+/** A game as a client holds it. The hash and the maps come from the bundler, or from `connect`. */
 export interface ClientGame<Rules = Game> {
   readonly rules: Rules;
   readonly codeHash: string;
   /** Each gives a packed map. Only the one that is played on is loaded. */
   readonly maps: Readonly<Record<string, () => Promise<string>>>;
+  /** For a client that may outlive a deploy: gives the new hash, or throws. */
+  readonly renewCodeHash?: () => Promise<string>;
 }
 
 export interface PlayOptions {
@@ -36,7 +38,7 @@ export async function play(
   game: ClientGame,
   { options: asked, grant, openSocket = (url) => new WebSocket(url) }: PlayOptions = {},
 ): Promise<Match> {
-  const { rules, codeHash } = game;
+  const { rules, codeHash, renewCodeHash } = game;
   const { roomId, seat, map, options } = grant ?? (await api.quickPlay(rules.id, asked));
   const packedMap = await loadMap(game, map);
   const seating = {
@@ -48,6 +50,7 @@ export async function play(
   return new RemoteMatch(rules, seating, {
     socketUrl: api.addresses.socketUrl,
     codeHash,
+    renewCodeHash,
     stream: toBase64(crypto.getRandomValues(new Uint8Array(9))).replaceAll(/[+/]/g, '-'),
     clock: systemClock,
     ticket: () => api.ticket(roomId),

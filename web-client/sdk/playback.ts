@@ -19,14 +19,30 @@ const LONGEST_STRIDE_MS = 250;
 const MAX_BOOKMARKS = 64;
 const LEAST_BOOKMARK_GAP_FRAMES = 100;
 
+/** Where a replay stands. */
 export interface Progress {
+  /** The frame that it has reached. */
   readonly frame: number;
+  /** The length of the match. */
   readonly frames: number;
+  /** Frames a second, as played. */
   readonly frameRate: number;
+  /** 1 is as played. */
   readonly speed: number;
+  /** Whether it stands still. */
   readonly isPaused: boolean;
   /** The picture is more than a second behind `frame`. */
   readonly isSeeking: boolean;
+}
+
+/** What a replay has beside a `Match`, whose `suspend` and `resume` pause and play it. */
+export interface PlaybackControls {
+  /** Where it stands. */
+  readonly progress: Progress;
+  /** 1 is the speed at which it was played. */
+  setSpeed(speed: number): void;
+  /** A frame outside the match is taken as its nearer end. */
+  seek(frame: number): void;
 }
 
 interface Picture {
@@ -39,7 +55,7 @@ interface Picture {
  * A finished match in the shape of a live one, so that a game's drawing shows it unchanged. It moves
  * on when `moment` is called, and has ended only if the replay went wrong.
  */
-export class Playback implements Match {
+export class Playback implements Match, PlaybackControls {
   readonly isStarted = true;
   readonly isSpectator = false;
   readonly isOffline = false;
@@ -103,14 +119,12 @@ export class Playback implements Match {
     };
   }
 
-  /** 1 is the speed at which it was played. */
   setSpeed(speed: number): void {
     if (!(speed > 0 && speed < Infinity))
       throw new RangeError(`Give a speed above 0, not ${speed}. To stop, call suspend().`);
     this.#speed = speed;
   }
 
-  /** A frame outside the match is taken as its nearer end. */
   seek(frame: number): void {
     if (Number.isNaN(frame)) throw new RangeError('Give a frame number to seek, not NaN.');
     const target = Math.max(1, Math.min(this.#frames, Math.floor(frame)));

@@ -11,6 +11,7 @@ const DEFAULTS = {
   overlay: false,
 };
 
+/** One of the player's switches. `sound` and `vibration` are on at first. */
 export type SwitchName = keyof typeof DEFAULTS;
 
 /** The player's switches. They are remembered in `storage`, such as `localStorage`, if there is one. */
@@ -23,12 +24,14 @@ export class Preferences {
     this.#storage = storage;
   }
 
+  /** As last set, or else as remembered, or else its default. */
   isOn(name: SwitchName): boolean {
     const isOn = this.#known.get(name) ?? this.#recall(name);
     this.#known.set(name, isOn);
     return isOn;
   }
 
+  /** Remembers the switch, and tells those who follow it. */
   set(name: SwitchName, isOn: boolean): void {
     if (isOn === this.isOn(name)) return;
     this.#known.set(name, isOn);

@@ -6,6 +6,7 @@ import { followChanges } from './output/follow-changes.ts';
 import { keepAwake } from './output/wake-lock.ts';
 import { Preferences } from './preferences.ts';
 
+/** How to show a match. */
 export interface ShowOptions {
   /** Abort it to stop drawing and listening. */
   readonly signal: AbortSignal;

@@ -1,10 +1,52 @@
 import { systemClock } from '../../engine/clock.ts';
 import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import type { GameAi } from '../../engine/game/ai.ts';
-import { PlatformError } from './api-client.ts';
+import type { Game } from '../../engine/game/definition.ts';
+import { PlatformError, type ApiClient } from './api-client.ts';
+import { apiOf } from './connect.ts';
+import { deployedGame } from './deployed-game.ts';
+import type { AnyGame, MatchOf } from './game-types.ts';
 import { loadPart } from './load-part.ts';
 import { loadMap, type ClientGame } from './play.ts';
-import type { Playback } from './playback.ts';
+import type { Playback, PlaybackControls } from './playback.ts';
+
+/** Which finished match to watch. */
+export interface WatchOptions {
+  /** The `roomId` that the match had. */
+  readonly roomId: string;
+  /** Needed by a game that has tasks, since a replay computes them again. */
+  readonly ai?: GameAi | undefined;
+  /** Whose view to show. 0 unless given. */
+  readonly seat?: number | undefined;
+}
+
+/**
+ * Opens the replay of a finished match, which runs on the caller's `rules` and `ai`. Rejects with a
+ * {@link PlatformError}: `no-recording`, or `other-code` if the game has been deployed anew since.
+ *
+ * @param site As for `connect`.
+ */
+export function watch<Rules extends AnyGame>(
+  site: string | URL | ApiClient,
+  rules: Rules,
+  how: WatchOptions,
+): Promise<MatchOf<Rules> & PlaybackControls>;
+export async function watch(
+  site: string | URL | ApiClient,
+  rules: Game,
+  { roomId, ai, seat }: WatchOptions,
+): Promise<Playback> {
+  if (ai === undefined && Object.keys(rules.tasks ?? {}).length > 0)
+    throw new TypeError(`"${rules.id}" has tasks. Give watch its ai.`);
+  const api = await apiOf(site);
+  const [game, recording] = await Promise.all([deployedGame(api, rules), api.recording(roomId)]);
+  if (recording.game !== rules.id)
+    throw new PlatformError(
+      'other-game',
+      `That is a match of "${recording.game}", not of "${rules.id}".`,
+    );
+  return watchBundled({ ...game, ai }, recording, seat);
+}
 
 /** A replay computes the tasks again, so it needs the game's AI too. */
 export interface WatchedGame extends ClientGame {

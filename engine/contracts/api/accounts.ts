@@ -33,10 +33,12 @@ const account = v.object({
   actors: v.array(v.object({ game: v.string(), nickname: v.string() })),
 });
 
+/** The signed-in user, as they see themselves. */
 export type Account = v.InferOutput<typeof account>;
 
 export { account as accountReply };
 
+/** The caller's account and nicknames. */
 export const getAccount = defineRoute({
   method: 'GET',
   path: '/v1/account',
@@ -46,6 +48,7 @@ export const getAccount = defineRoute({
   reply: account,
 });
 
+/** Adds a login and a password to a guest, who keeps everything. */
 export const signUp = defineRoute({
   method: 'POST',
   path: SIGN_UP_PATH,
@@ -56,6 +59,7 @@ export const signUp = defineRoute({
   errors: ['bad-login', 'login-taken', 'has-login', 'too-many-tries'],
 });
 
+/** Signs in with a login and a password. */
 export const signIn = defineRoute({
   method: 'POST',
   path: '/v1/sessions',
@@ -67,6 +71,7 @@ export const signIn = defineRoute({
   errors: ['wrong-password', 'too-many-tries'],
 });
 
+/** Signs in with the key of a one-time link from the command line. */
 export const signInByLink = defineRoute({
   method: 'POST',
   path: '/v1/sessions/link',
@@ -78,6 +83,7 @@ export const signInByLink = defineRoute({
   errors: ['link-expired'],
 });
 
+/** Sets a new password with the recovery code, replaces the code, and ends other sessions. */
 export const recoverAccount = defineRoute({
   method: 'POST',
   path: '/v1/sessions/recovery',
@@ -90,6 +96,7 @@ export const recoverAccount = defineRoute({
   errors: ['wrong-code', 'too-many-tries'],
 });
 
+/** Ends this session. */
 export const signOut = defineRoute({
   method: 'POST',
   path: '/v1/account/sign-out',
@@ -99,6 +106,7 @@ export const signOut = defineRoute({
   reply: nothing,
 });
 
+/** Ends all of the caller's sessions and live seats. */
 export const signOutEverywhere = defineRoute({
   method: 'POST',
   path: '/v1/account/sign-out-everywhere',
@@ -108,6 +116,7 @@ export const signOutEverywhere = defineRoute({
   reply: nothing,
 });
 
+/** Changes the password, ends every session and live seat, and gives a new token. */
 export const changePassword = defineRoute({
   method: 'POST',
   path: '/v1/account/password',
@@ -118,6 +127,7 @@ export const changePassword = defineRoute({
   errors: PASSWORD_ERRORS,
 });
 
+/** Gives a new recovery code in place of the old one. */
 export const replaceRecoveryCode = defineRoute({
   method: 'POST',
   path: '/v1/account/recovery-code',
@@ -128,6 +138,7 @@ export const replaceRecoveryCode = defineRoute({
   errors: PASSWORD_ERRORS,
 });
 
+/** Sets the caller's nickname in one game. */
 export const setNickname = defineRoute({
   method: 'POST',
   path: '/v1/account/nicknames/{game}',
@@ -138,6 +149,7 @@ export const setNickname = defineRoute({
   errors: ['bad-nickname', 'no-such-game', 'banned', 'not-invited', 'too-many-tries'],
 });
 
+/** What each service keeps about the caller. */
 export const exportAccount = defineRoute({
   method: 'GET',
   path: '/v1/account/export',
@@ -148,6 +160,7 @@ export const exportAccount = defineRoute({
   errors: ['too-many-tries'],
 });
 
+/** Deletes the caller's account and data. An account with a password must give it. */
 export const deleteAccount = defineRoute({
   method: 'POST',
   path: '/v1/account/delete',

@@ -17,8 +17,10 @@ const championshipSchema = v.object({
   phase: v.picklist(['upcoming', 'open', 'closing', 'final']),
 });
 
+/** A contest in one game, between two dates. */
 export type Championship = v.InferOutput<typeof championshipSchema>;
 
+/** A game's championships, the last to end first. */
 export const listChampionships = defineRoute({
   method: 'GET',
   path: '/v1/games/{game}/championships',
@@ -30,6 +32,7 @@ export const listChampionships = defineRoute({
   errors: ['no-such-game'],
 });
 
+/** Each entrant's best score. Once the championship is final, no rank or score changes. */
 export const getChampionshipStandings = defineRoute({
   method: 'GET',
   path: '/v1/games/{game}/championships/{championshipId}/standings',
@@ -41,6 +44,7 @@ export const getChampionshipStandings = defineRoute({
   errors: ['no-such-game', 'no-such-championship'],
 });
 
+/** The caller's place in a championship, with its neighbours. */
 export const getChampionshipAroundMe = defineRoute({
   method: 'GET',
   path: '/v1/games/{game}/championships/{championshipId}/around-me',
@@ -52,6 +56,7 @@ export const getChampionshipAroundMe = defineRoute({
   errors: ['no-such-game', 'no-such-championship'],
 });
 
+/** Sets up a championship. One whose start is missing or past starts now. */
 export const createChampionship = defineRoute({
   method: 'POST',
   path: '/v1/operator/games/{game}/championships',
@@ -72,6 +77,7 @@ export const createChampionship = defineRoute({
   errors: ['no-such-game', 'bad-option', 'bad-window', 'too-many-championships'],
 });
 
+/** Removes a championship that has not ended. */
 export const cancelChampionship = defineRoute({
   method: 'POST',
   path: '/v1/operator/games/{game}/championships/{championshipId}/cancel',

@@ -37,9 +37,12 @@ const chatPageReply = v.object({
   isPushed: v.boolean(),
 });
 
+/** One line of a room's chat. */
 export type ChatLine = v.InferOutput<typeof chatLineReply>;
+/** A page of a room's chat, newest first. */
 export type ChatPage = v.InferOutput<typeof chatPageReply>;
 
+/** Says a line in the caller's room. */
 export const sendChat = defineRoute({
   method: 'POST',
   path: '/v1/rooms/{roomId}/chat',
@@ -52,6 +55,7 @@ export const sendChat = defineRoute({
   errors: ['not-in-room', 'too-many-lines', ...NOT_ALLOWED],
 });
 
+/** The last hour's lines in the caller's room, newest first, less those of blocked users. */
 export const listChat = defineRoute({
   method: 'GET',
   path: '/v1/rooms/{roomId}/chat',

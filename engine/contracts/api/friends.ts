@@ -26,9 +26,13 @@ export const invitationReply = v.object({
   expiresAtMs: v.number(),
 });
 
+/** How the caller stands to another user. */
 export type Relation = v.InferOutput<typeof relation>;
+/** Another user, and how the caller stands to them. */
 export type Contact = v.InferOutput<typeof contactReply>;
+/** A row of `listContacts`. */
 export type ListedContact = v.InferOutput<typeof listedContactReply>;
+/** A friend's invitation to a room. */
 export type Invitation = v.InferOutput<typeof invitationReply>;
 
 const common = { access: 'user', service: 'friends' } as const;
@@ -40,6 +44,7 @@ const change = {
 } as const;
 const CHANGE_ERRORS = ['not-yourself', 'too-many-changes', 'busy'];
 
+/** The caller's friends and what they are playing, or their requests or blocks. */
 export const listContacts = defineRoute({
   ...common,
   method: 'GET',
@@ -52,6 +57,7 @@ export const listContacts = defineRoute({
   reply: pageOf(listedContactReply),
 });
 
+/** A user's name, and how they stand to the caller. `me` stands for the caller's own id. */
 export const getContact = defineRoute({
   ...common,
   method: 'GET',
@@ -62,6 +68,7 @@ export const getContact = defineRoute({
   errors: ['no-such-user'],
 });
 
+/** Asks a user to be friends. If they have asked too, the two now are. */
 export const requestFriend = defineRoute({
   ...change,
   path: '/v1/friends/{userId}/request',
@@ -69,6 +76,7 @@ export const requestFriend = defineRoute({
   errors: [...CHANGE_ERRORS, 'no-such-user', 'blocked', 'too-many-friends', 'too-many-requests'],
 });
 
+/** Accepts a user's request. */
 export const acceptFriend = defineRoute({
   ...change,
   path: '/v1/friends/{userId}/accept',
@@ -76,6 +84,7 @@ export const acceptFriend = defineRoute({
   errors: [...CHANGE_ERRORS, 'no-such-request', 'too-many-friends'],
 });
 
+/** Declines a request, withdraws one, or ends a friendship. */
 export const removeFriend = defineRoute({
   ...change,
   path: '/v1/friends/{userId}/remove',
@@ -83,6 +92,7 @@ export const removeFriend = defineRoute({
   errors: CHANGE_ERRORS,
 });
 
+/** Ends any friendship, and keeps a user's requests and chat away. They are not told. */
 export const blockUser = defineRoute({
   ...change,
   path: '/v1/friends/{userId}/block',
@@ -90,6 +100,7 @@ export const blockUser = defineRoute({
   errors: [...CHANGE_ERRORS, 'no-such-user', 'too-many-blocks'],
 });
 
+/** Lifts a block. A friendship that it ended does not come back. */
 export const unblockUser = defineRoute({
   ...change,
   path: '/v1/friends/{userId}/unblock',
@@ -97,6 +108,7 @@ export const unblockUser = defineRoute({
   errors: CHANGE_ERRORS,
 });
 
+/** The others in the caller's room, and how each stands to the caller. */
 export const listRoomContacts = defineRoute({
   ...common,
   method: 'GET',
@@ -107,6 +119,7 @@ export const listRoomContacts = defineRoute({
   errors: ['not-in-room'],
 });
 
+/** Invites a friend to the caller's room, in place of any earlier invitation to them. */
 export const inviteFriend = defineRoute({
   ...common,
   method: 'POST',
@@ -118,6 +131,7 @@ export const inviteFriend = defineRoute({
   errors: ['not-in-room', 'not-friends', 'too-many-invitations'],
 });
 
+/** Friends' invitations to rooms that are still open. */
 export const listInvitations = defineRoute({
   ...common,
   method: 'GET',
@@ -127,6 +141,7 @@ export const listInvitations = defineRoute({
   reply: pageOf(invitationReply),
 });
 
+/** Takes a friend's invitation off the caller's list. */
 export const dismissInvitation = defineRoute({
   ...common,
   method: 'POST',

@@ -4,6 +4,7 @@ import { defineRoute, nothing } from './route.ts';
 
 export const guestReply = v.object({ token: v.string(), userId: v.string() });
 
+/** Makes a guest, and signs them in. */
 export const createGuest = defineRoute({
   method: 'POST',
   path: '/v1/guests',

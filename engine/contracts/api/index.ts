@@ -78,7 +78,7 @@ export {
   findRoomByCode,
   type RoomDetails,
 } from './rooms.ts';
-export { type Route } from './route.ts';
+export { type Access, type Route } from './route.ts';
 export {
   getLeaderboard,
   getLeaderboardAroundMe,

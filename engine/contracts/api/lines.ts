@@ -1,12 +1,11 @@
 import * as v from 'valibot';
 import { connectQuery } from '../socket.ts';
+import * as endpoints from './line-endpoints.ts';
 import { defineRoute } from './route.ts';
 
 export const openHttpLine = defineRoute({
-  method: 'POST',
-  path: '/v1/rooms/{roomId}/lines',
+  ...endpoints.openHttpLine,
   summary: "Connects to the caller's seat over HTTP, with what a socket's address would hold.",
-  access: 'user',
   request: v.message(
     v.strictObject({
       ...connectQuery.entries,
@@ -14,17 +13,13 @@ export const openHttpLine = defineRoute({
     }),
     'connect through the Ghostloop client.',
   ),
-  reply: v.object({ lineId: v.string() }),
   status: 201,
   errors: ['no-such-room', 'no-such-game', 'seat-lost', 'needs-socket', 'bad-ticket'],
 });
 
 export const exchangeOnLine = defineRoute({
-  method: 'POST',
-  path: '/v1/lines/{lineId}/messages',
+  ...endpoints.exchangeOnLine,
   summary: "Files a message, if any. The reply has the seat's last checkpointed view, or a notice.",
-  access: 'user',
   request: v.strictObject({ message: v.optional(v.string()) }),
-  reply: v.object({ texts: v.array(v.string()) }),
   errors: ['no-such-line', 'no-such-room', 'no-such-game'],
 });

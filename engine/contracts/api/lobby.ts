@@ -18,10 +18,14 @@ export const roomRequest = v.strictObject({
   ),
 });
 
+/** A seat that is held for the caller, with its room's settings. Give its `roomId` to `connect`. */
 export type SeatGrant = v.InferOutput<typeof endpoints.seatReply>;
+/** How far a room has got, as of its last checkpoint. */
 export type RoomStatus = v.InferOutput<typeof endpoints.roomStatusReply>;
+/** A finished match's settings and journal. */
 export type Recording = v.InferOutput<typeof endpoints.recordingReply>;
 
+/** A seat beside others who chose the same options, or the one that the caller still has. */
 export const quickPlay = defineRoute({
   ...endpoints.quickPlay,
   summary: 'A seat beside others who chose the same options, or the one that the caller still has.',
@@ -29,6 +33,7 @@ export const quickPlay = defineRoute({
   errors: ['no-such-game', 'bad-option', 'busy', 'too-many-new-rooms', ...NOT_ALLOWED],
 });
 
+/** The first seat of a new room. `isManual` has an automatic game wait for its owner. */
 export const createRoom = defineRoute({
   ...endpoints.createRoom,
   summary: 'The first seat of a new room. `isManual` has an automatic game wait for its owner.',
@@ -41,6 +46,7 @@ export const createRoom = defineRoute({
   errors: ['no-such-game', 'bad-option', 'too-many-new-rooms', ...NOT_ALLOWED],
 });
 
+/** A seat in a room. */
 export const joinRoom = defineRoute({
   ...endpoints.joinRoom,
   summary: 'A seat in a room.',
@@ -48,6 +54,7 @@ export const joinRoom = defineRoute({
   errors: ['no-such-room', 'room-closed', 'room-full', 'removed', ...NOT_ALLOWED],
 });
 
+/** A ticket for one socket, good for half a minute. */
 export const issueTicket = defineRoute({
   ...endpoints.issueTicket,
   summary: 'A ticket for one socket, good for half a minute.',
@@ -56,6 +63,7 @@ export const issueTicket = defineRoute({
   errors: ['no-such-room', 'seat-lost', 'removed', ...NOT_ALLOWED],
 });
 
+/** How far a room in which the caller has a seat has got. */
 export const getRoomStatus = defineRoute({
   ...endpoints.getRoomStatus,
   summary: 'How far a room in which the caller has a seat has got.',
@@ -63,6 +71,7 @@ export const getRoomStatus = defineRoute({
   errors: ['no-such-room', 'seat-lost'],
 });
 
+/** A page of a finished match's journal, from the chunk numbered `from`. */
 export const getRecording = defineRoute({
   ...endpoints.getRecording,
   summary: "A page of a finished match's journal, from the chunk numbered `from`.",

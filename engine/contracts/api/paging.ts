@@ -28,7 +28,9 @@ export interface PageRequest {
   readonly limit: number;
 }
 
+/** One page of a list. */
 export interface Page<Item> {
+  /** At most `limit` of them. */
   readonly items: Item[];
   /** Missing on the last page. */
   readonly next?: string | undefined;

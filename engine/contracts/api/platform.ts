@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { OPTIONAL_SERVICES } from '../services.ts';
 import { defineRoute, nothing } from './route.ts';
 
+/** The games, and the optional services that are on. */
 export const getPlatform = defineRoute({
   method: 'GET',
   path: '/v1/platform',
@@ -14,6 +15,7 @@ export const getPlatform = defineRoute({
   }),
 });
 
+/** Describes this API in OpenAPI 3.1. */
 export const getOpenApi = defineRoute({
   method: 'GET',
   path: '/v1/openapi.json',

@@ -18,6 +18,7 @@ const holder = v.object({
   reason: v.string(),
 });
 
+/** A row of `listGrants` or `listBans`. */
 export type RightHolder = v.InferOutput<typeof holder>;
 
 const heldRight = v.object({
@@ -27,8 +28,10 @@ const heldRight = v.object({
   reason: v.string(),
 });
 
+/** One grant or ban. */
 export type HeldRight = v.InferOutput<typeof heldRight>;
 
+/** Finds a user by id or by login, with their grants and bans. */
 export const findUser = defineRoute({
   method: 'GET',
   path: '/v1/operator/users',
@@ -39,6 +42,7 @@ export const findUser = defineRoute({
   errors: ['no-such-user'],
 });
 
+/** Lets a user play a game that is by invitation. */
 export const grantGame = defineRoute({
   method: 'POST',
   path: '/v1/operator/users/{userId}/grant',
@@ -49,6 +53,7 @@ export const grantGame = defineRoute({
   errors: ['no-such-user', 'no-such-game'],
 });
 
+/** Takes a grant back, and ends the live seats that needed it. */
 export const revokeGame = defineRoute({
   method: 'POST',
   path: '/v1/operator/users/{userId}/revoke',
@@ -59,6 +64,7 @@ export const revokeGame = defineRoute({
   errors: ['no-such-game'],
 });
 
+/** Bans a user from one game, or from all, and ends their live seats there. */
 export const banUser = defineRoute({
   method: 'POST',
   path: '/v1/operator/users/{userId}/ban',
@@ -69,6 +75,7 @@ export const banUser = defineRoute({
   errors: ['no-such-user', 'no-such-game'],
 });
 
+/** Lifts one ban: from a game, or from all. */
 export const unbanUser = defineRoute({
   method: 'POST',
   path: '/v1/operator/users/{userId}/unban',
@@ -79,6 +86,7 @@ export const unbanUser = defineRoute({
   errors: ['no-such-game'],
 });
 
+/** The users who are invited to a game. */
 export const listGrants = defineRoute({
   method: 'GET',
   path: '/v1/operator/grants',
@@ -89,6 +97,7 @@ export const listGrants = defineRoute({
   errors: ['no-such-game'],
 });
 
+/** The users who are banned from a game or, with no game, from all. */
 export const listBans = defineRoute({
   method: 'GET',
   path: '/v1/operator/bans',

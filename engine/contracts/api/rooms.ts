@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { NOT_ALLOWED, seatReply } from './lobby.ts';
 import { pageFields, pageOf, wholeNumber } from './paging.ts';
+import * as endpoints from './room-endpoints.ts';
 import { defineRoute, nothing } from './route.ts';
 
 /** No vowels, so a code spells nothing, and no L, which passes for an I. */
@@ -32,8 +33,10 @@ const roomReply = v.object({
   mayRemove: v.boolean(),
 });
 
+/** Who is in a room, and what the caller may do there. */
 export type RoomDetails = v.InferOutput<typeof roomReply>;
 
+/** A game's public rooms that have someone in them, newest first. Up to 20 a page. */
 export const listRooms = defineRoute({
   method: 'GET',
   path: '/v1/games/{game}/rooms',
@@ -44,23 +47,20 @@ export const listRooms = defineRoute({
   errors: ['no-such-game', ...NOT_ALLOWED],
 });
 
+/** Who is in a room, and what the caller may do there. */
 export const describeRoom = defineRoute({
-  method: 'GET',
-  path: '/v1/rooms/{roomId}/details',
+  ...endpoints.describeRoom,
   summary: 'Who is in a room, and what the caller may do there.',
-  access: 'user',
   request: nothing,
   reply: roomReply,
   errors: ['no-such-room', 'no-such-game', ...NOT_ALLOWED],
 });
 
+/** A spectator's place in a room, or the seat that the caller has there. */
 export const spectateRoom = defineRoute({
-  method: 'POST',
-  path: '/v1/rooms/{roomId}/spectators',
+  ...endpoints.spectateRoom,
   summary: "A spectator's place in a room, or the seat that the caller has there.",
-  access: 'user',
   request: nothing,
-  reply: seatReply,
   errors: [
     'no-such-room',
     'no-such-game',
@@ -73,6 +73,7 @@ export const spectateRoom = defineRoute({
   ],
 });
 
+/** Gives up the caller's seat, if they have one. */
 export const leaveRoom = defineRoute({
   method: 'POST',
   path: '/v1/rooms/{roomId}/leave',
@@ -92,6 +93,7 @@ const REQUEST_ERRORS = [
   'automatic-room',
 ];
 
+/** Asks the room's life cycle to start the match. The request stands until it does. */
 export const askToStart = defineRoute({
   method: 'POST',
   path: '/v1/rooms/{roomId}/start',
@@ -102,6 +104,7 @@ export const askToStart = defineRoute({
   errors: REQUEST_ERRORS,
 });
 
+/** Asks the room's life cycle to end the match. Scores are kept. */
 export const askToStop = defineRoute({
   method: 'POST',
   path: '/v1/rooms/{roomId}/stop',
@@ -112,6 +115,7 @@ export const askToStop = defineRoute({
   errors: REQUEST_ERRORS,
 });
 
+/** The owner of a created room removes whoever has a seat, for good. */
 export const removeFromRoom = defineRoute({
   method: 'POST',
   path: '/v1/rooms/{roomId}/removals',
@@ -122,6 +126,7 @@ export const removeFromRoom = defineRoute({
   errors: ['no-such-room', 'seat-lost', 'owner-only', 'no-such-player'],
 });
 
+/** A seat in this room or, once it is over, in the one that its players go on to. */
 export const playAgain = defineRoute({
   method: 'POST',
   path: '/v1/rooms/{roomId}/again',
@@ -142,6 +147,7 @@ export const playAgain = defineRoute({
   ],
 });
 
+/** The short code of a room in which the caller has a seat. It lasts a day. */
 export const issueRoomCode = defineRoute({
   method: 'POST',
   path: '/v1/rooms/{roomId}/code',
@@ -152,11 +158,10 @@ export const issueRoomCode = defineRoute({
   errors: ['no-such-room', 'seat-lost', 'busy'],
 });
 
+/** The room that a code names. Case, spaces and hyphens do not matter. */
 export const findRoomByCode = defineRoute({
-  method: 'POST',
-  path: '/v1/room-codes',
+  ...endpoints.findRoomByCode,
   summary: 'The room that a code names. Case, spaces and hyphens do not matter.',
-  access: 'user',
   request: v.strictObject({
     code: v.message(
       v.pipe(
@@ -167,6 +172,5 @@ export const findRoomByCode = defineRoute({
       `give the room's ${CODE_LENGTH} letters. They are all among ${CODE_LETTERS}.`,
     ),
   }),
-  reply: v.object({ roomId: v.string() }),
   errors: ['no-such-code', 'too-many-codes'],
 });

@@ -11,18 +11,24 @@ export interface Route<
   Request = unknown,
   Reply = unknown,
 > {
+  /** A GET changes nothing. */
   readonly method: 'GET' | 'POST';
   /** With its parameters in braces: `/v1/rooms/{roomId}`. */
   readonly path: Path;
+  /** What it does, in a line. */
   readonly summary: string;
+  /** Who may call it. */
   readonly access: Access;
   /** The route answers `service-off` unless the config names this service. */
   readonly service?: OptionalService;
   /** The JSON body of a POST, or the query string of a GET. */
   readonly request: v.GenericSchema<unknown, Request>;
+  /** The JSON body of a success. */
   readonly reply: v.GenericSchema<unknown, Reply>;
   /** The status of a success. 200 unless given. */
   readonly status?: 201;
+  /** Its success never changes, so a browser may keep it. No other reply is kept. */
+  readonly isImmutable?: true;
   /** The codes of its own refusals, beside those that any route can give. */
   readonly errors?: readonly string[];
   /** Only a type: what a caller passes, before defaults and conversions. */

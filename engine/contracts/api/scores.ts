@@ -28,7 +28,9 @@ const playedSchema = v.object({
   hasReplay: v.boolean(),
 });
 
+/** One player's row on a board. */
 export type Standing = v.InferOutput<typeof standingSchema>;
+/** One match in a player's history. */
 export type PlayedMatch = v.InferOutput<typeof playedSchema>;
 
 /** The cursor of a list of standings starts with the last rank that was given. */
@@ -56,6 +58,7 @@ const boardFields = {
   ),
 };
 
+/** Each player's best score with one set of settings, for all time or in a week. */
 export const getLeaderboard = defineRoute({
   method: 'GET',
   path: '/v1/games/{game}/leaderboard',
@@ -66,6 +69,7 @@ export const getLeaderboard = defineRoute({
   errors: ['no-such-game', 'bad-option'],
 });
 
+/** The caller's row with its neighbours. Empty if the caller has no score there. */
 export const getLeaderboardAroundMe = defineRoute({
   method: 'GET',
   path: '/v1/games/{game}/leaderboard/around-me',
@@ -76,6 +80,7 @@ export const getLeaderboardAroundMe = defineRoute({
   errors: ['no-such-game', 'bad-option'],
 });
 
+/** The settings of the game's default board, then of each other that the caller is on. */
 export const listMyLeaderboards = defineRoute({
   method: 'GET',
   path: '/v1/games/{game}/leaderboards',
@@ -86,6 +91,7 @@ export const listMyLeaderboards = defineRoute({
   errors: ['no-such-game'],
 });
 
+/** The caller's results, newest first. */
 export const getMatchHistory = defineRoute({
   method: 'GET',
   path: '/v1/games/{game}/history',

@@ -46,14 +46,19 @@ const usageDayReply = v.object({
   ),
 });
 
+/** A running room, as an operator sees it. */
 export type LiveRoom = v.InferOutput<typeof liveRoomReply>;
+/** A running master, as an operator sees it. */
 export type LiveMaster = v.InferOutput<typeof masterReply>;
+/** A player in a running room, as an operator sees them. */
 export type LivePlayer = v.InferOutput<typeof livePlayerReply>;
+/** One day's use of the deployment. */
 export type UsageDay = v.InferOutput<typeof usageDayReply>;
 
 const list = { method: 'GET', access: 'operator', request: v.object(pageFields) } as const;
 const deed = { method: 'POST', access: 'operator', request: nothing, reply: nothing } as const;
 
+/** The rooms that are running or waiting for a master, private ones included. */
 export const listLiveRooms = defineRoute({
   ...list,
   path: '/v1/operator/rooms',
@@ -61,6 +66,7 @@ export const listLiveRooms = defineRoute({
   reply: pageOf(liveRoomReply),
 });
 
+/** The live masters, and how full each is. */
 export const listMasters = defineRoute({
   ...list,
   path: '/v1/operator/masters',
@@ -68,6 +74,7 @@ export const listMasters = defineRoute({
   reply: pageOf(masterReply),
 });
 
+/** The players and spectators of the live rooms, room by room. */
 export const listLivePlayers = defineRoute({
   ...list,
   path: '/v1/operator/players',
@@ -75,6 +82,7 @@ export const listLivePlayers = defineRoute({
   reply: pageOf(livePlayerReply),
 });
 
+/** How much each game was played on each UTC day, from today backwards. */
 export const listUsage = defineRoute({
   ...list,
   path: '/v1/operator/usage',
@@ -86,6 +94,7 @@ export const listUsage = defineRoute({
   reply: pageOf(usageDayReply),
 });
 
+/** What operators have asked for, newest first. */
 export const listAuditLog = defineRoute({
   ...list,
   path: '/v1/operator/audit-log',
@@ -95,6 +104,7 @@ export const listAuditLog = defineRoute({
   ),
 });
 
+/** Ends a room, running or paused. Its scores are kept. */
 export const stopAnyRoom = defineRoute({
   ...deed,
   path: '/v1/operator/rooms/{roomId}/stop',
@@ -102,6 +112,7 @@ export const stopAnyRoom = defineRoute({
   errors: ['no-such-room'],
 });
 
+/** Takes a user out of a room. It is not a ban. */
 export const removeAnyPlayer = defineRoute({
   ...deed,
   path: '/v1/operator/rooms/{roomId}/players/{userId}/remove',

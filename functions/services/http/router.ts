@@ -20,12 +20,12 @@ export interface Gateway {
 export function routerOf(platform: Platform, endpoints: readonly Endpoint[]): Hono<Gateway> {
   const router = new Hono<Gateway>();
   for (const endpoint of endpoints) {
-    const { method, path, status = 200 } = endpoint.route;
+    const { method, path, status = 200, isImmutable } = endpoint.route;
     router.on(method, path.replaceAll(PATH_PARAMETER, ':$1{[\\w-]{1,64}}'), async (context) => {
       const body = JSON.stringify(await answer(platform, endpoint, context));
       return context.body(body, status, {
         'content-type': 'application/json',
-        'cache-control': 'no-store',
+        'cache-control': isImmutable ? 'private, max-age=31536000, immutable' : 'no-store',
       });
     });
   }

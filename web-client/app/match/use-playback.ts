@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
-import { endingOf, PlatformError, type Playback, type Status } from '../../sdk/index.ts';
+import { endingOf, PlatformError, type Status } from '../../sdk/index.ts';
 import { loadPart } from '../../sdk/load-part.ts';
+import type { Playback } from '../../sdk/playback.ts';
 import { watchBundled } from '../../sdk/watch.ts';
 import type { ListedGame } from '../catalog.ts';
 import { openApi } from '../platform.ts';

@@ -4,6 +4,7 @@ import type { Match } from '../match.ts';
 const GOOD_MS = 250;
 const FAIR_MS = 450;
 
+/** How well a match's link is doing. */
 export interface LinkQuality {
   /** `poor` also while a view is overdue; `lost` while there is no connection. */
   readonly grade: 'good' | 'fair' | 'poor' | 'lost';

@@ -12,6 +12,7 @@ const NO_VOICE = 'This browser cannot recognise speech.';
 const NO_MICROPHONE = 'No microphone could be opened.';
 const VOICE_DENIED = 'The microphone was denied. Allow it for this site, and try again.';
 
+/** The switches that need a permission. */
 export type SensorName = 'tilt' | 'voice';
 
 export interface SensorSetup {
@@ -55,7 +56,7 @@ let isMicrophoneGranted = false;
  */
 export async function enableSensor(
   preferences: Preferences,
-  name: 'tilt' | 'voice',
+  name: SensorName,
 ): Promise<string | undefined> {
   const ask = name === 'tilt' ? askForTilt : askForVoice;
   const obstacle = browser.isSecureContext ? await ask() : NOT_SECURE;

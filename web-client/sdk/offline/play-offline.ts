@@ -3,7 +3,10 @@ import type { GameAi } from '../../../engine/game/ai.ts';
 import type { Game } from '../../../engine/game/definition.ts';
 import type { PolicyName } from '../../../engine/tasks/policies.ts';
 import type { Policy } from '../../../engine/tasks/policy.ts';
+import type { GridMap } from '../../../engine/world/grid-map.ts';
+import { packMap } from '../../../engine/world/packed-map.ts';
 import type { RoomOptions } from '../api-client.ts';
+import type { AnyGame, MatchOf, OptionsOf } from '../game-types.ts';
 import { loadPart } from '../load-part.ts';
 import type { Match } from '../match.ts';
 import type { ClientGame } from '../play.ts';
@@ -14,8 +17,10 @@ export interface OfflineGame<Rules = Game> extends ClientGame<Rules> {
   readonly defaultMap: string;
 }
 
-export interface OfflineOptions {
-  readonly options?: RoomOptions | undefined;
+/** How to play on this device. */
+export interface OfflineOptions<Options = RoomOptions> {
+  /** The game's options. `playerMax` does not apply. */
+  readonly options?: Options | undefined;
   /** Needed by a game that has tasks. */
   readonly ai?: GameAi | undefined;
   /** Starts a worker whose script calls `serveTasks`. Without it, tasks run in the page. */
@@ -32,6 +37,22 @@ export interface OfflineOptions {
  * Starts a solo match on this device. It stands still while it is suspended, and nothing of it is
  * kept. Throws a `PlatformError` for a bad option, or a game that cannot be played so.
  */
+export function playOffline<Rules extends AnyGame>(
+  rules: Rules,
+  how?: NoInfer<OfflineOptions<OptionsOf<Rules>>> & {
+    /** What the game's `world` is made from. A map with no cells unless given. */
+    readonly map?: GridMap | undefined;
+  },
+): Promise<MatchOf<Rules>>;
+export function playOffline(
+  rules: Game,
+  { map, ...how }: OfflineOptions & { readonly map?: GridMap | undefined } = {},
+): Promise<Match> {
+  const maps = { own: async () => (map ? packMap(map) : '') };
+  return playBundledOffline({ rules, codeHash: 'offline', maps, defaultMap: 'own' }, how);
+}
+
+/** The same for our own page, whose bundler has packed the game's maps. */
 export function playBundledOffline<State, Options, World, View, Commands, Tasks, Briefing>(
   game: OfflineGame<Game<State, Options, World, View, Commands, Tasks, Briefing>>,
   how?: OfflineOptions,

@@ -9,9 +9,13 @@ const SILENCE_MS = 10_000;
 
 /** The part of a Web Worker that is used. */
 export interface TaskWorker {
+  /** A worker that fails is not replaced. */
   addEventListener(type: 'error' | 'messageerror', listener: () => void): void;
+  /** Hears its answers. */
   addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
+  /** Sends it tasks. */
   postMessage(message: Uint8Array): void;
+  /** Ends it. */
   terminate(): void;
 }
 

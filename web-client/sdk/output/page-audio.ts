@@ -1,4 +1,4 @@
-import { Synthesizer, type Playing, type Sound } from './synthesizer.ts';
+import { Synthesizer, type SoundOptions, type Sound } from './synthesizer.ts';
 
 /** With more at once, the oldest gives way. */
 const MAX_SOUNDS = 8;
@@ -25,7 +25,7 @@ export class PageAudio {
   }
 
   /** A stopped context would keep the sound for later, so it is dropped. */
-  play(sound: Sound, how: Playing, owner: AbortSignal): void {
+  play(sound: Sound, how: SoundOptions, owner: AbortSignal): void {
     if (this.#output?.context.state !== 'running' || sound.length === 0) return;
     const [oldest] = this.#sounding.keys();
     if (oldest && this.#sounding.size >= MAX_SOUNDS) this.#cut(oldest);

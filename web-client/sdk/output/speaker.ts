@@ -1,14 +1,15 @@
 import type { Stage } from '../drawing.ts';
 import { whileOn, whileVisible } from '../lifetimes.ts';
 import { PageAudio } from './page-audio.ts';
-import { checkSound, type Playing, type Sound } from './synthesizer.ts';
+import { checkSound, type SoundOptions, type Sound } from './synthesizer.ts';
 
 /** Browsers differ in which of these they take as leave to play. */
 const GESTURES = ['pointerup', 'touchend', 'click', 'keydown'];
 
+/** Plays a game's sounds. */
 export interface Speaker {
   /** Plays now or never: not while the switch is off, the page is hidden or the audio is locked. */
-  play(sound: Sound, how?: Playing): void;
+  play(sound: Sound, how?: SoundOptions): void;
 }
 
 let pageAudio: PageAudio | undefined;

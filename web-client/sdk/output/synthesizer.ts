@@ -10,11 +10,13 @@ const FULL_GAIN = 0.3;
 
 /** One note, or one hiss. */
 export interface Tone {
+  /** Its timbre. */
   readonly wave: 'sine' | 'square' | 'triangle' | 'sawtooth' | 'noise';
   /** For noise, the middle of its band. */
   readonly hertz: number;
   /** The pitch slides to this by the tone's end. */
   readonly toHertz?: number;
+  /** At least 15 are played, to fade in and out with no click. */
   readonly durationMs: number;
   /** When it starts within its sound; 0 unless given. */
   readonly atMs?: number;
@@ -25,7 +27,8 @@ export interface Tone {
 /** Up to 64 tones. */
 export type Sound = readonly Tone[];
 
-export interface Playing {
+/** How to play a sound this once. */
+export interface SoundOptions {
   /** From 0 to 1, which it is unless given. */
   readonly volume?: number;
   /** From -1, the left, to 1. */
@@ -35,7 +38,7 @@ export interface Playing {
 }
 
 /** Throws for what Web Audio would refuse, whether or not the sound is to be heard. */
-export function checkSound(sound: Sound, { volume = 1, pan = 0, pitch = 1 }: Playing): void {
+export function checkSound(sound: Sound, { volume = 1, pan = 0, pitch = 1 }: SoundOptions): void {
   if (sound.length > MAX_TONES)
     throw new RangeError(`A sound has ${sound.length} tones. Give it ${MAX_TONES} at most.`);
   for (const { hertz, toHertz = 0, durationMs, atMs = 0, volume: toneVolume = 1 } of sound) {
@@ -59,7 +62,11 @@ export class Synthesizer {
   }
 
   /** Plays a sound of at least one tone now. Returns a function that cuts it short. */
-  play(sound: Sound, { volume = 1, pan = 0, pitch = 1 }: Playing, ended: () => void): () => void {
+  play(
+    sound: Sound,
+    { volume = 1, pan = 0, pitch = 1 }: SoundOptions,
+    ended: () => void,
+  ): () => void {
     const { context } = this;
     const [fader, panner] = [context.createGain(), context.createStereoPanner()];
     fader.gain.value = clamp(volume, 0, 1);

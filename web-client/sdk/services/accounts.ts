@@ -20,10 +20,12 @@ export class Accounts {
     return (await this.#api.call(routes.signUp, { login, password })).recoveryCode;
   }
 
+  /** Signs in. A guest on this device is left behind. */
   async signIn(login: string, password: string): Promise<void> {
     this.#api.token = (await this.#api.call(routes.signIn, { login, password })).token;
   }
 
+  /** Signs in with the key of a link that `ghostloop operator` made. */
   async signInByLink(key: string): Promise<void> {
     this.#api.token = (await this.#api.call(routes.signInByLink, { key })).token;
   }
@@ -35,16 +37,19 @@ export class Accounts {
     return reply.recoveryCode;
   }
 
+  /** Also ends the user's other sessions and live seats. */
   async changePassword(password: string, newPassword: string): Promise<void> {
     const reply = await this.#api.call(routes.changePassword, { password, newPassword });
     this.#api.token = reply.token;
   }
 
+  /** Ends this session. The next call that needs a user makes a guest. */
   async signOut(): Promise<void> {
     if (this.#api.hasUser) await this.#api.call(routes.signOut, {}).catch(unlessSignedOut);
     this.#api.token = undefined;
   }
 
+  /** Ends all of the user's sessions and live seats. */
   async signOutEverywhere(): Promise<void> {
     await this.#api.call(routes.signOutEverywhere, {});
     this.#api.token = undefined;

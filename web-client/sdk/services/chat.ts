@@ -17,6 +17,7 @@ const POLL_MS = 3000;
 /** News can be lost, so even a player with a socket asks now and then. */
 const POLL_BESIDE_SOCKET_MS = 60_000;
 
+/** What a {@link Chat} tells its listener at each change. */
 export interface ChatUpdate {
   /** Oldest first. */
   readonly lines: readonly ChatLine[];
@@ -76,6 +77,7 @@ export class Chat {
     this.#listener({ lines: this.#lines, heard: [] });
   }
 
+  /** Stops listening and polling. */
   close(): void {
     this.#isClosed = true;
     this.#cancelPoll();

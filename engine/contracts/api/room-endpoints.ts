@@ -1,0 +1,24 @@
+// What `connect` needs of these routes, as in lobby-endpoints.ts. The rest is in rooms.ts.
+import * as v from 'valibot';
+import { seatReply } from './lobby-endpoints.ts';
+
+export const describeRoom = {
+  method: 'GET',
+  path: '/v1/rooms/{roomId}/details',
+  access: 'user',
+  reply: v.object({ game: v.string() }),
+} as const;
+
+export const spectateRoom = {
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/spectators',
+  access: 'user',
+  reply: seatReply,
+} as const;
+
+export const findRoomByCode = {
+  method: 'POST',
+  path: '/v1/room-codes',
+  access: 'user',
+  reply: v.object({ roomId: v.string() }),
+} as const;

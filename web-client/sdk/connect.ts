@@ -1,0 +1,109 @@
+import type { Game } from '../../engine/game/definition.ts';
+import { ApiClient, PlatformError } from './api-client.ts';
+import { deployedGame } from './deployed-game.ts';
+import type { Socket } from './dialer.ts';
+import type { AnyGame, MatchOf, OptionsOf } from './game-types.ts';
+import { loadPart } from './load-part.ts';
+import type { Match } from './match.ts';
+import { play } from './play.ts';
+import type { RoomChoice } from './take-seat.ts';
+
+/** Several times what a start takes with every function cold, and enough to find sockets blocked. */
+const FIRST_VIEW_MS = 45_000;
+
+/** Quick play, or a room of one's own. */
+export interface NewRoom<Rules> {
+  /** The game's options, and `map`. In quick play, those who choose the same play together. */
+  readonly options?: OptionsOf<Rules> & {
+    /** The name of one of the game's maps. */
+    readonly map?: string;
+  };
+  /** Makes a room that quick play sends nobody to. Its creator owns it. */
+  readonly create?:
+    | boolean
+    | {
+        /** Puts it in the list of rooms. False unless given. */
+        readonly isPublic?: boolean;
+        /** Has the match wait until its owner asks to start. False unless given. */
+        readonly isManual?: boolean;
+      };
+}
+
+/** A room that is there already. */
+export type NamedRoom = (
+  | {
+      /** Another player's `match.roomId`, or an id from `listRooms`. */
+      readonly roomId: string;
+      readonly code?: never;
+    }
+  | {
+      /** The six letters from `issueRoomCode`, as a player typed them. */
+      readonly code: string;
+      readonly roomId?: never;
+    }
+) & {
+  /** Watches, and takes no seat. */
+  readonly spectate?: boolean;
+};
+
+/** Which room to play in. */
+export type ConnectOptions<Rules> =
+  | (NewRoom<Rules> & { readonly [Name in keyof NamedRoom]?: never })
+  | (NamedRoom & { readonly [Name in keyof NewRoom<Rules>]?: never });
+
+/**
+ * Takes a seat in a deployed game, from Node or from any page, and resolves once the first view has
+ * come. Rejects with a {@link PlatformError}: `other-rules`, before any seat is taken, if `rules`
+ * would read the wire differently from the deployed ones.
+ *
+ * @param site The address that players open, or a client of its API to play as that client's user.
+ * @example
+ * const match = await connect('http://localhost:3000', rules, { options: { ghosts: 8 } });
+ */
+export function connect<Rules extends AnyGame>(
+  site: string | URL | ApiClient,
+  rules: Rules,
+  how?: NoInfer<ConnectOptions<Rules>>,
+): Promise<MatchOf<Rules>>;
+export async function connect(
+  site: string | URL | ApiClient,
+  rules: Game,
+  how: RoomChoice = {},
+): Promise<Match> {
+  const api = await apiOf(site);
+  const game = await deployedGame(api, rules);
+  const SocketClass: new (url: string) => Socket =
+    globalThis.WebSocket ?? (await importInNode('ws')).WebSocket;
+  const isQuick = !how.create && !how.spectate && (how.roomId ?? how.code) === undefined;
+  const grant = isQuick
+    ? undefined
+    : await (await loadPart(import('./take-seat.ts'))).takeSeat(api, rules.id, how);
+  const openSocket = (url: string): Socket => new SocketClass(url);
+  return firstView(await play(api, game, { options: how.options, grant, openSocket }));
+}
+
+export async function apiOf(site: string | URL | ApiClient): Promise<ApiClient> {
+  return site instanceof ApiClient ? site : ApiClient.open(site);
+}
+
+/** Node 20 has no `WebSocket`. A name that bundlers cannot see keeps `ws` out of every page. */
+function importInNode(name: 'ws'): Promise<{ WebSocket: new (url: string) => Socket }> {
+  return import(/* @vite-ignore */ /* webpackIgnore: true */ name);
+}
+
+/** Until then a match takes no command and has nothing to draw. */
+function firstView(match: Match): Promise<Match> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      match.suspend();
+      reject(new PlatformError('unavailable', 'The room did not answer. Try again.'));
+    }, FIRST_VIEW_MS);
+    const stopListening = match.on('status', (status) => {
+      if (status.name === 'ended') reject(new PlatformError(status.code, status.message));
+      else if (status.name === 'playing') resolve(match);
+      else return;
+      clearTimeout(timer);
+      stopListening();
+    });
+  });
+}

@@ -1,0 +1,38 @@
+import { createRoom } from '../../engine/contracts/api/lobby-endpoints.ts';
+import type { SeatGrant } from '../../engine/contracts/api/lobby.ts';
+import {
+  describeRoom,
+  findRoomByCode,
+  spectateRoom,
+} from '../../engine/contracts/api/room-endpoints.ts';
+import { PlatformError, type ApiClient, type RoomOptions } from './api-client.ts';
+
+/** What `connect` was asked for, whatever the game. */
+export interface RoomChoice {
+  readonly options?: RoomOptions;
+  readonly create?: boolean | { readonly isPublic?: boolean; readonly isManual?: boolean };
+  readonly roomId?: string;
+  readonly code?: string;
+  readonly spectate?: boolean;
+}
+
+/** A seat in a new room or a named one. Quick play needs none of this, and so does not load it. */
+export async function takeSeat(api: ApiClient, game: string, how: RoomChoice): Promise<SeatGrant> {
+  const { create, code, options, spectate } = how;
+  checkChoice(how);
+  if (create) return api.call(createRoom, { ...(create !== true && create), game, options });
+  const roomId = how.roomId ?? (await api.call(findRoomByCode, { code })).roomId;
+  const room = await api.call(describeRoom, { roomId });
+  if (room.game !== game)
+    throw new PlatformError('other-game', `That is a room of "${room.game}", not of "${game}".`);
+  return spectate ? api.call(spectateRoom, { roomId }) : api.joinRoom(roomId);
+}
+
+/** The types say the same, but not every caller has them. */
+function checkChoice({ create, roomId, code, options, spectate }: RoomChoice): void {
+  const names = [roomId, code].filter((name) => name !== undefined).length;
+  if (names === 1 ? !create && !options : names === 0 && !spectate) return;
+  throw new TypeError(
+    'Give connect either a roomId or a code, with or without spectate; or else options and create.',
+  );
+}
