@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    include: ['test/**/*.test.ts', 'cli/init/template/test/*.test.ts'],
     globalSetup: ['test/support/require-browser.ts'],
     // Most of the slow tests wait on a match in real time, and leave the cores idle.
     maxWorkers: 3,

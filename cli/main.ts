@@ -1,28 +1,8 @@
-import { Command } from 'commander';
 import { messageOf } from '../engine/errors.ts';
-import { addCheckCommand } from './check/command.ts';
-import { addDevCommand } from './dev/command.ts';
-import { addInitCommand } from './init/command.ts';
-import { addLoadCommand } from './load/command.ts';
-import { addMapCommand } from './map/command.ts';
-import { addOperatorCommand } from './operator/command.ts';
-import { addProfileCommand } from './profile/command.ts';
-import { addReplayCommand } from './replay/command.ts';
-
-const program = new Command('ghostloop')
-  .description('Multiplayer browser games whose loop and AI run on AWS Lambda.')
-  .showHelpAfterError('Add --help to see the options.');
-addInitCommand(program);
-addDevCommand(program);
-addLoadCommand(program);
-addProfileCommand(program);
-addCheckCommand(program);
-addReplayCommand(program);
-addMapCommand(program);
-addOperatorCommand(program);
+import { createProgram } from './program.ts';
 
 try {
-  await program.parseAsync();
+  await createProgram().parseAsync();
 } catch (error) {
   const wantsStack = process.env['GHOSTLOOP_DEBUG'] !== undefined;
   console.error(wantsStack ? error : `error: ${messageOf(error)}`);

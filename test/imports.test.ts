@@ -6,6 +6,9 @@ import { ROOT } from './support/platform.ts';
 
 const PLATFORM = ['engine', 'functions', 'web-client', 'infra', 'local-emulator', 'cli'];
 
+const TEMPLATE = 'cli/init/template/';
+const PROJECTS = ['test/projects/', TEMPLATE];
+
 /** The other folders that each may import. */
 const ALLOWED: Record<string, string[]> = {
   engine: [],
@@ -37,8 +40,12 @@ function importsOf(file: string, text: string) {
 
 function isAllowed(file: string, imported: string) {
   const [folder = '', game] = file.split('/');
-  if (folder === 'games' || file.startsWith('test/projects/')) {
-    const home = folder === 'games' ? `/games/${game}/` : '/test/projects/';
+  const project = PROJECTS.find((each) => file.startsWith(each));
+  // The template's test and CDK app use other packages, and Ghostloop by its entries.
+  if (project === TEMPLATE && !file.startsWith(`${TEMPLATE}game/`))
+    return !imported.startsWith('/') || imported.startsWith(`/${TEMPLATE}`);
+  if (folder === 'games' || project !== undefined) {
+    const home = folder === 'games' ? `/games/${game}/` : `/${project}`;
     const isDrawing = (path: string) => /\/draw(\.ts|\/)/.test(path);
     if (isDrawing(imported) || imported === 'ghostloop/client') return isDrawing(file);
     if (/\/ai(\.ts|\/)/.test(imported)) return /\/ai(\.ts|\/)/.test(file);
@@ -71,6 +78,8 @@ describe('the folders', () => {
     ['local-emulator/a.ts', "export * from '../engine/index.ts';"],
     ['games/a/rules.ts', "import { play } from 'ghostloop/client';"],
     ['games/a/draw.ts', "const ai = await import('./ai.ts');"],
+    ['cli/init/template/app.ts', "import { Ghostloop } from '../../../infra/index.ts';"],
+    ['cli/init/template/game/rules.ts', "import x from 'node:fs';"],
     ['games/a/ai.ts', "import { t } from '../../engine/schema/t.ts';"],
   ])('the check refuses %s with %s', (file, text) => {
     expect(importsOf(file, text).map((name) => isAllowed(file, name))).toEqual([false]);

@@ -1,0 +1,47 @@
+import { spawnSync } from 'node:child_process';
+import { dirname, relative, resolve } from 'node:path';
+import { platformFile } from '../../infra/bundling/platform-file.ts';
+import { writeProject } from './write-project.ts';
+
+export interface InitFlags {
+  readonly install: boolean;
+}
+
+export function runInit(directory: string, { install }: InitFlags): void {
+  const folder = resolve(directory);
+  const kept = writeProject(folder, packageFolder());
+  console.log(`Wrote a game to ${folder}.`);
+  if (kept.length > 0) console.log(`Kept your own ${kept.join(', ')}.`);
+  if (kept.includes('.gitignore')) console.log('Have git ignore .ghostloop and cdk.out.');
+
+  const isInstalled = install && installPackages(folder);
+  const way = relative('.', folder);
+  const steps = [
+    ...(way === '' ? [] : [`cd ${/^[\w./\\-]+$/.test(way) ? way : `"${way}"`}`]),
+    ...(isInstalled ? [] : ['npm install']),
+    'npx ghostloop dev   # play it, in two windows',
+    'npm test            # test its rules',
+    'npx cdk deploy      # put it on AWS',
+  ];
+  console.log(`\nNext:\n${steps.map((step) => `  ${step}\n`).join('')}`);
+  console.log('The rules are in game/rules.ts, and README.md leads to the tutorial.');
+}
+
+function installPackages(folder: string): boolean {
+  console.log('Installing its tools with npm install…');
+  const { status } = spawnSync('npm install --include=dev --no-audit --no-fund', {
+    cwd: folder,
+    shell: true,
+    stdio: 'inherit',
+  });
+  if (status === 0) return true;
+  console.error('The files are written, but npm install failed. Mend what it reports above.');
+  process.exitCode = 1;
+  return false;
+}
+
+/** The folder that holds Ghostloop's package.json. */
+function packageFolder(): string {
+  const code = resolve(platformFile(''));
+  return import.meta.url.endsWith('.js') ? dirname(code) : code;
+}
