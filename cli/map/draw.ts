@@ -1,5 +1,5 @@
 import { Tile, type GridMap } from '../../engine/world/grid-map.ts';
-import { writeTextMaze } from '../../infra/maps/text-maze.ts';
+import { writeTextMaze } from '../../engine/world/text-maze.ts';
 
 /** From no wall to all wall. */
 const SHADES = ' ░▒▓█';

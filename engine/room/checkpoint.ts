@@ -19,7 +19,7 @@ const seatSchema = t.struct({
   score: t.optional(t.int()),
 });
 
-const matchSchema = t.struct({
+export const matchSchema = t.struct({
   frame: COUNT,
   draws: COUNT,
   isStarted: t.bool(),

@@ -1,8 +1,11 @@
-import { systemClock } from '../clock.ts';
+import type { Clock } from '../clock.ts';
 import type { GameBuild } from '../game/build.ts';
 import { BatchRunner } from '../tasks/batch-runner.ts';
 import { groupOf, type TaskOrigin } from '../tasks/job.ts';
 import type { Ask } from './pending-tasks.ts';
+
+/** Nothing here is timed, so whoever reads the real clock meanwhile is the game. */
+const STILL_CLOCK: Clock = { now: () => 0, after: () => () => {} };
 
 /** Answers a room's tasks on the spot, for when there is no frame to be in time for. */
 export class InlineTasks {
@@ -10,7 +13,7 @@ export class InlineTasks {
   readonly #origin: TaskOrigin;
 
   constructor(build: GameBuild, { map, seed }: { map: string; seed: number }) {
-    this.#runner = new BatchRunner([build], systemClock);
+    this.#runner = new BatchRunner([build], STILL_CLOCK);
     this.#origin = { game: build.rules.id, codeHash: build.codeHash, map, seed };
   }
 

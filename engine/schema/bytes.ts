@@ -14,7 +14,10 @@ export function bytes({ maxLength = DEFAULT_MAX_LENGTH }: Bounds = {}): Schema<U
   const schema: Schema<Uint8Array> = {
     shape: `bytes(${maxLength})`,
     write(writer, value) {
-      if (!ArrayBuffer.isView(value)) throw new CodecError('the value is not a Uint8Array');
+      // Any other typed array would spill into its neighbours' bits.
+      if (value?.[Symbol.toStringTag] !== 'Uint8Array') {
+        throw new CodecError('the value is not a Uint8Array');
+      }
       writeLength(writer, value.length, maxLength);
       writer.bytes(value);
     },

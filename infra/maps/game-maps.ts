@@ -2,9 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import type { MapEntry, MazeOptions, WallOptions } from '../../engine/config.ts';
 import type { GridMap } from '../../engine/world/grid-map.ts';
+import { MapError } from '../../engine/world/map-error.ts';
 import { packMap } from '../../engine/world/packed-map.ts';
 import { generateMaze } from './generate-maze.ts';
-import { MapError } from './map-error.ts';
 import { checkHasFloor, explainMap } from './read-map.ts';
 import { isTiledCompanion } from './tiled/companions.ts';
 import { hasWallOptions } from './wall-options.ts';
@@ -29,12 +29,14 @@ export interface MapChoices {
   readonly walls?: WallOptions | undefined;
   /** Told how each Tiled map was read. */
   readonly onNote?: ((note: string) => void) | undefined;
+  /** Given this, a map that cannot be read is reported and left as '', and the rest are read. */
+  readonly onError?: (error: unknown) => void;
 }
 
 type Source = { readonly maze: MazeOptions } | (WallOptions & { readonly file: string });
 
-/** Hidden files, a file manager's own, and the credits and scenarios that come with maps. */
-const COMPANION_FILE = /^\.|^(thumbs\.db|desktop\.ini)$|\.(md|scen)$/i;
+/** Hidden files, editors' backups, a file manager's own, and the credits and scenarios that come with maps. */
+const COMPANION_FILE = /^[.#]|~$|^(thumbs\.db|desktop\.ini)$|\.(md|scen)$/i;
 
 export function hasMapsFolder(gameFolder: string): boolean {
   return existsSync(join(gameFolder, 'maps'));
@@ -46,9 +48,7 @@ export function compileMaps(gameFolder: string, choices: MapChoices = {}): GameM
   const chosenName = choose(sources, choices);
   const sorted = [...sources].toSorted(([a], [b]) => (a < b ? -1 : 1));
   return {
-    maps: Object.fromEntries(
-      sorted.map(([name, source]) => [name, packMap(load(source, choices))]),
-    ),
+    maps: Object.fromEntries(sorted.map(([name, source]) => [name, compile(source, choices)])),
     defaultMap: chosenName ?? (sources.has('default') ? 'default' : (sorted[0]?.[0] ?? '')),
   };
 }
@@ -56,6 +56,16 @@ export function compileMaps(gameFolder: string, choices: MapChoices = {}): GameM
 /** The names of a game's maps, found without reading them. */
 export function listMapNames(gameFolder: string, choices: MapChoices): string[] {
   return [...listSources(gameFolder, choices).keys()];
+}
+
+function compile(source: Source, choices: MapChoices): string {
+  try {
+    return packMap(load(source, choices));
+  } catch (error) {
+    if (choices.onError === undefined) throw error;
+    choices.onError(error);
+    return '';
+  }
 }
 
 function load(source: Source, { onNote }: MapChoices): GridMap {

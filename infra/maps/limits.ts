@@ -1,5 +1,6 @@
-/** The most cells along either side of a map. */
-export const MAX_SIDE_CELLS = 2048;
+import { MAX_SIDE_CELLS } from '../../engine/world/grid-map.ts';
+
+export { MAX_SIDE_CELLS };
 
 /** Four times the largest map saved as UTF-16, so only a file that is no map reaches it. */
 export const MAX_FILE_BYTES = MAX_SIDE_CELLS * MAX_SIDE_CELLS * 8;

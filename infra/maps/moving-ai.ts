@@ -1,8 +1,8 @@
 import { Tile, type GridMap } from '../../engine/world/grid-map.ts';
-import { translateRow, type Legend } from './legend.ts';
+import { translateRow, type Legend } from '../../engine/world/legend.ts';
+import type { Line } from '../../engine/world/lines.ts';
+import { MapError } from '../../engine/world/map-error.ts';
 import { MAX_SIDE_CELLS } from './limits.ts';
-import { MapError } from './map-error.ts';
-import type { Line } from './text-lines.ts';
 
 const LEGEND: Legend = {
   tiles: new Map([

@@ -1,10 +1,11 @@
 import { extname } from 'node:path';
 import type { WallOptions } from '../../engine/config.ts';
 import { Tile, type GridMap } from '../../engine/world/grid-map.ts';
-import { MapError } from './map-error.ts';
+import type { Line } from '../../engine/world/lines.ts';
+import { MapError } from '../../engine/world/map-error.ts';
+import { readTextMaze } from '../../engine/world/text-maze.ts';
 import { readMovingAiMap } from './moving-ai.ts';
-import { checkFile, readLines, type Line } from './text-lines.ts';
-import { readTextMaze } from './text-maze.ts';
+import { checkFile, readLines } from './text-lines.ts';
 import { readTiledMap } from './tiled/read-tiled.ts';
 import { hasWallOptions } from './wall-options.ts';
 

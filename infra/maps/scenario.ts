@@ -1,6 +1,7 @@
 import { Tile, type GridMap } from '../../engine/world/grid-map.ts';
-import { MapError } from './map-error.ts';
-import { readLines, type Line } from './text-lines.ts';
+import type { Line } from '../../engine/world/lines.ts';
+import { MapError } from '../../engine/world/map-error.ts';
+import { readLines } from './text-lines.ts';
 
 /** A row of a Moving AI scenario. */
 export interface Query {

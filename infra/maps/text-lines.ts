@@ -1,21 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
+import { linesOf, type Line } from '../../engine/world/lines.ts';
+import { MapError } from '../../engine/world/map-error.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
-import { MapError } from './map-error.ts';
-
-/** A line of a text file that holds more than white space. */
-export interface Line {
-  /** Counted from 1, as an editor shows it. */
-  readonly number: number;
-  /** Without its trailing white space. */
-  readonly text: string;
-}
 
 /** Reads a text file into its lines that are not blank. */
 export function readLines(file: string): Line[] {
-  return readText(file, MAX_FILE_BYTES)
-    .split('\n')
-    .map((line, index) => ({ number: index + 1, text: line.trimEnd() }))
-    .filter((line) => line.text !== '');
+  return linesOf(readText(file, MAX_FILE_BYTES));
 }
 
 /** Reads a text file, however it was saved, with a line feed at the end of each line. */
@@ -39,7 +29,21 @@ export function readText(file: string, maxBytes: number): string {
   return text;
 }
 
+let onMapFile: ((file: string) => void) | undefined;
+
+/** Tells `onFile` of each file that `read` asks for, a map's tilesets included. */
+export function reportingMapFiles<Result>(onFile: typeof onMapFile, read: () => Result): Result {
+  // Maps are read synchronously, so no other reader can come between.
+  onMapFile = onFile;
+  try {
+    return read();
+  } finally {
+    onMapFile = undefined;
+  }
+}
+
 export function checkFile(file: string, maxBytes: number): void {
+  onMapFile?.(file);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) throw new MapError(file, undefined, 'there is no such map file. Check the path.');
   if (!stats.isFile()) throw new MapError(file, undefined, 'this is not a file. Name a map file.');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { unpackMap } from '../../engine/world/packed-map.ts';
-import { writeTextMaze } from '../../infra/maps/text-maze.ts';
+import { writeTextMaze } from '../../engine/world/text-maze.ts';
 import { loadProject, type ProjectOptions } from '../../infra/project.ts';
 import { configFile, gameFiles, scratchProject, type Files } from './scratch.ts';
 import { layer, tmx } from './tiled-files.ts';

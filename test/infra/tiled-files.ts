@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { WallOptions } from '../../engine/config.ts';
 import { explainMap } from '../../infra/maps/read-map.ts';
-import { writeTextMaze } from '../../infra/maps/text-maze.ts';
+import { writeTextMaze } from '../../engine/world/text-maze.ts';
 import { scratchFolder, type Files } from './scratch.ts';
 
 /** A map of 3 by 2 cells of 10 pixels, whose body starts on line 3. */

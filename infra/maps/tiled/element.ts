@@ -1,4 +1,4 @@
-import { MapError } from '../map-error.ts';
+import { MapError } from '../../../engine/world/map-error.ts';
 
 /** A part of a Tiled file, as TMX names it. JSON is brought into the same shape. */
 export interface Element {

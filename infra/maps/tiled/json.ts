@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
+import { MapError } from '../../../engine/world/map-error.ts';
 import { MAX_DEPTH, MAX_ELEMENTS } from '../limits.ts';
-import { MapError } from '../map-error.ts';
 import type { Element } from './element.ts';
 
 /** An object or array whose end has not been reached. */

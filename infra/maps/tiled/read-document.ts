@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { MapError } from '../../../engine/world/map-error.ts';
 import { MAX_TILED_FILE_BYTES } from '../limits.ts';
-import { MapError } from '../map-error.ts';
 import { readText } from '../text-lines.ts';
 import { refuse, type Element } from './element.ts';
-import { parseJson } from './json.ts';
 import { fromJson } from './json-to-tmx.ts';
+import { parseJson } from './json.ts';
 import { parseXml } from './xml.ts';
 
 type DocumentKind = 'map' | 'tileset' | 'template';

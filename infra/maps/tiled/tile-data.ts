@@ -1,4 +1,4 @@
-import { MapError } from '../map-error.ts';
+import { MapError } from '../../../engine/world/map-error.ts';
 import { TILE_ID_MASK } from '../wall-options.ts';
 import { DECOMPRESSORS } from './decompress.ts';
 import { childrenOf, refuse, SAVE_AGAIN, wholeOf, type Element } from './element.ts';

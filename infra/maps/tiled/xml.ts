@@ -1,6 +1,6 @@
 import { parseXml as parse, XmlElement, XmlError, XmlText } from '@rgrove/parse-xml';
+import { MapError } from '../../../engine/world/map-error.ts';
 import { MAX_DEPTH, MAX_ELEMENTS } from '../limits.ts';
-import { MapError } from '../map-error.ts';
 import type { Element } from './element.ts';
 
 const TOO_DEEP = `elements lie more than ${MAX_DEPTH} deep. Use fewer groups within groups.`;

@@ -1,24 +1,18 @@
 import { fileURLToPath } from 'node:url';
 import { Random, type GridMap } from 'ghostloop';
-import { createTestRoom } from 'ghostloop/testing';
+import { createTestRoom, mapFromText } from 'ghostloop/testing';
 import chaseAi from '../../../games/chase/ai.ts';
 import rules from '../../../games/chase/rules.ts';
 import { packMoves } from '../../../games/chase/rules/moves.ts';
 import { READY_FRAMES } from '../../../games/chase/rules/levels.ts';
 import type { Mood, Options } from '../../../games/chase/rules/state.ts';
 import { readMap } from '../../../infra/maps/read-map.ts';
-import { readTextMaze } from '../../../infra/maps/text-maze.ts';
 
 export const defaultMap = readMap(
   fileURLToPath(new URL('../../../games/chase/maps/default.txt', import.meta.url)),
 );
 
-export function mazeOf(...rows: string[]): GridMap {
-  return readTextMaze(
-    'test.txt',
-    rows.map((text, index) => ({ text, number: index + 1 })),
-  );
-}
+export const mazeOf = (...rows: string[]) => mapFromText(rows);
 
 /** Walled ground that marks nothing, with a pillar here and there. */
 export function field(side: number): GridMap {

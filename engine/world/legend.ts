@@ -1,5 +1,5 @@
 import { describeCharacter, MapError } from './map-error.ts';
-import type { Line } from './text-lines.ts';
+import type { Line } from './lines.ts';
 
 /** What the characters of a format stand for. */
 export interface Legend {

@@ -1,8 +1,7 @@
-import { Tile, type GridMap } from '../../engine/world/grid-map.ts';
+import { MAX_SIDE_CELLS, Tile, type GridMap } from './grid-map.ts';
 import { translateRow, type Legend } from './legend.ts';
-import { MAX_SIDE_CELLS } from './limits.ts';
 import { MapError } from './map-error.ts';
-import type { Line } from './text-lines.ts';
+import type { Line } from './lines.ts';
 
 const LEGEND: Legend = {
   tiles: new Map([

@@ -1,0 +1,85 @@
+import { LIMITS } from '../../contracts/limits.ts';
+import { allowsSpectators, type Game } from '../../game/definition.ts';
+import { schemasOf } from '../../game/schemas.ts';
+import { matchSchema } from '../../room/checkpoint.ts';
+import type { Match } from '../../room/match.ts';
+import { decode, encode } from '../../schema/codec.ts';
+import { findDifference, type Difference } from './difference.ts';
+
+/** All that a frame leaves behind, as bytes. */
+export interface Outcome {
+  readonly snapshot: Uint8Array;
+  readonly isEnded: boolean;
+  /** By seat. Empty where the view is the state. */
+  readonly views: ReadonlyMap<number, Uint8Array>;
+}
+
+export interface Mismatch {
+  readonly subject: string;
+  readonly difference: Difference;
+}
+
+/** The match's part of a checkpoint, as a master writes it. */
+export function snapshotOf(match: Match): Uint8Array {
+  return encode(matchSchema, match.save());
+}
+
+export function viewsOf(match: Match): Outcome['views'] {
+  const { game, seats } = match;
+  if (game.view === undefined) return new Map();
+  const { schema } = game.view;
+  const viewers = [...seats.keys(), ...(allowsSpectators(game) ? [LIMITS.seats] : [])];
+  return new Map(viewers.map((seat) => [seat, encode(schema, match.viewOf(seat))]));
+}
+
+export function outcomeOf(match: Match): Outcome {
+  return { snapshot: snapshotOf(match), isEnded: match.isEnded, views: viewsOf(match) };
+}
+
+export function findMismatch(game: Game, first: Outcome, second: Outcome): Mismatch | undefined {
+  if (haveSameBytes(first, second)) return undefined;
+  const [ours, theirs] = [subjectsOf(game, first), subjectsOf(game, second)];
+  for (const subject of new Set([...ours.keys(), ...theirs.keys()])) {
+    const difference = findDifference(ours.get(subject), theirs.get(subject));
+    if (difference) return { subject, difference };
+  }
+  return undefined;
+}
+
+export function areSameBytes(first: Uint8Array, second: Uint8Array | undefined): boolean {
+  return first.length === second?.length && first.every((byte, index) => byte === second[index]);
+}
+
+function haveSameBytes(first: Outcome, second: Outcome): boolean {
+  return (
+    first.isEnded === second.isEnded &&
+    areSameBytes(first.snapshot, second.snapshot) &&
+    [...first.views].every(([seat, view]) => areSameBytes(view, second.views.get(seat)))
+  );
+}
+
+/** An outcome's values by what a message calls them, the most telling first. */
+function subjectsOf(game: Game, { snapshot, isEnded, views }: Outcome): Map<string, unknown> {
+  const { state, draws, isStarted, seats, asks, effects } = decode(matchSchema, snapshot);
+  const schemas = schemasOf(game);
+  const subjects = new Map<string, unknown>([
+    ['the state', decode(game.state, state)],
+    ['the room', { isStarted, isEnded }],
+    ['the count of draws from room.random', draws],
+  ]);
+  for (const { kind, frame, briefing, tasks } of asks) {
+    const schema = game.tasks?.[kind]?.input;
+    for (const { key, input } of tasks.values()) {
+      subjects.set(`the input of the task "${kind}" (key ${key})`, schema && decode(schema, input));
+    }
+    subjects.set(`the briefing of frame ${frame}`, decode(schemas.briefing, briefing));
+  }
+  for (const [seat, { score }] of seats) subjects.set(`the score of seat ${seat}`, score);
+  const published = effects.unwritten.map(({ value }) => value);
+  subjects.set('the published events and results', published);
+  for (const [seat, view] of views) {
+    const whose = seat === LIMITS.seats ? 'spectators' : `seat ${seat}`;
+    subjects.set(`the view of ${whose}`, decode(schemas.view, view));
+  }
+  return subjects;
+}

@@ -1,0 +1,108 @@
+import type { Input } from '../../room/input.ts';
+import { Match } from '../../room/match.ts';
+import type { Ask, Task } from '../../room/pending-tasks.ts';
+import { decode, encode } from '../../schema/codec.ts';
+import type { Simulation, Stage } from '../simulation.ts';
+import { findDifference } from './difference.ts';
+import { areSameBytes, outcomeOf, snapshotOf, type Outcome } from './outcome.ts';
+import { findLoss, findSharedObjects } from './snapshot-loss.ts';
+import { inSurroundings, type Reading } from './surroundings.ts';
+import { SyncError, type Finding } from './sync-error.ts';
+
+/** One frame as it was played. */
+export interface PlayedFrame {
+  readonly frame: number;
+  /** The snapshot that it started from. Frame 0, the setup, has none. */
+  readonly before: Uint8Array | undefined;
+  readonly sharedObjects: readonly (readonly [string, string])[];
+  readonly inputs: readonly Input[];
+  /** The inputs that a journal keeps. */
+  readonly accepted: readonly Input[];
+  readonly outcome: Outcome;
+  readonly reading: Reading | undefined;
+}
+
+/** One task as it was answered. */
+export interface PlayedTask {
+  readonly ask: Omit<Ask, 'tasks'>;
+  readonly task: Task;
+  readonly reading: Reading | undefined;
+}
+
+/**
+ * Plays a match that is never restored, as on a master that never fails, and keeps what is needed
+ * to run each frame and task again. Throws a `SyncError` for what shows without a second run.
+ */
+export class Recorder implements Simulation {
+  readonly match: Match;
+  readonly frames: PlayedFrame[] = [];
+  readonly tasks: PlayedTask[] = [];
+  readonly #stage: Stage;
+
+  constructor(makeStage: () => Stage) {
+    const { result, reading } = inSurroundings('played', 0, () => {
+      const stage = makeStage();
+      return { stage, match: new Match(stage) };
+    });
+    this.#stage = result.stage;
+    this.match = result.match;
+    this.#keep({ before: undefined, sharedObjects: [], inputs: [], accepted: [], reading });
+  }
+
+  runFrame(inputs: readonly Input[]): ReadonlyMap<Input, string> {
+    const { match } = this;
+    const frame = match.frame + 1;
+    // As if they had been written: snapshots would otherwise grow with the match.
+    match.effects.unwritten = [];
+    // Taken anew, since the test may have changed the state.
+    const before = inSurroundings('played', match.frame, () => snapshotOf(match)).result;
+    const sharedObjects = findSharedObjects(match.state);
+    const { result, reading } = inSurroundings('played', frame, () => {
+      const { refusals } = match.step(inputs);
+      refuse(findLoss(match.game.state, match.state, frame));
+      return { refusals, asks: match.think() };
+    });
+    const accepted = inputs.filter((input) => !result.refusals.has(input));
+    this.#keep({ before, sharedObjects, inputs, accepted, reading });
+    for (const ask of result.asks) this.#answer(ask);
+    return result.refusals;
+  }
+
+  #keep(played: Omit<PlayedFrame, 'frame' | 'outcome'>): void {
+    const { match } = this;
+    const { frame, game } = match;
+    if (frame === 0) refuse(findLoss(game.state, match.state, frame));
+    const [state, draws] = [encode(game.state, match.state), match.random.draws];
+    const { result: outcome, reading } = inSurroundings('played', frame, () => outcomeOf(match));
+    if (draws !== match.random.draws || !areSameBytes(state, encode(game.state, match.state))) {
+      refuse(this.#sideEffect({ state, draws }));
+    }
+    this.frames.push({ ...played, frame, outcome, reading: played.reading ?? reading });
+  }
+
+  /** Views and scores are worked out at times that no journal records. */
+  #sideEffect(before: { state: Uint8Array; draws: number }): Finding {
+    const { game, state, random, frame } = this.match;
+    const difference = findDifference(decode(game.state, before.state), state);
+    return {
+      frame,
+      subject: difference ? 'the state' : 'the count of draws from room.random',
+      difference: difference ?? { path: '', first: before.draws, second: random.draws },
+      sides: ['after the step', 'once views and scores were read'],
+      likelyCause: 'side-effect',
+    };
+  }
+
+  #answer({ tasks, ...ask }: Ask): void {
+    const runner = this.#stage.tasks;
+    if (runner === undefined) return;
+    const { reading } = inSurroundings('played', ask.frame, () =>
+      runner.answer([{ ...ask, tasks }]),
+    );
+    for (const task of tasks.values()) this.tasks.push({ ask, task, reading });
+  }
+}
+
+function refuse(finding: Finding | undefined): void {
+  if (finding) throw new SyncError(finding);
+}

@@ -1,0 +1,39 @@
+import { CodecError } from '../../schema/codec-error.ts';
+import { decode, encode } from '../../schema/codec.ts';
+import type { Schema } from '../../schema/schema.ts';
+import { findDifference, isObject, partsOf, stepTo, tidyPath } from './difference.ts';
+import type { Finding } from './sync-error.ts';
+
+/** What a snapshot would drop or change of a state, or why it could not be written. */
+export function findLoss(
+  schema: Schema<unknown>,
+  state: unknown,
+  frame: number,
+): Finding | undefined {
+  const found = { frame, subject: 'the state', likelyCause: 'schema' } as const;
+  try {
+    const difference = findDifference(state, decode(schema, encode(schema, state)));
+    return difference && { ...found, difference, sides: ['in the room', 'in its snapshot'] };
+  } catch (error) {
+    if (!(error instanceof CodecError)) throw error;
+    const path = tidyPath(error.fields.map((field) => stepTo(String(field))).join(''));
+    const difference = { path, first: undefined, second: undefined };
+    return { ...found, difference, problem: `does not fit its schema: ${error.problem}` };
+  }
+}
+
+/** The pairs of paths that lead to one and the same object. */
+export function findSharedObjects(state: unknown): [string, string][] {
+  const paths = new Map<object, string>();
+  const shared: [string, string][] = [];
+  const visit = (value: unknown, path: string): void => {
+    if (!isObject(value)) return;
+    const known = paths.get(value);
+    if (known !== undefined) return void shared.push([tidyPath(known), tidyPath(path)]);
+    paths.set(value, path);
+    if (ArrayBuffer.isView(value)) return;
+    for (const [step, part] of partsOf(value)) visit(part, path + step);
+  };
+  visit(state, '');
+  return shared;
+}
