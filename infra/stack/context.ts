@@ -23,6 +23,13 @@ export function readContext(scope: Construct): Choices {
   return {
     stackName: text('stackName'),
     keepData: keepData === undefined ? undefined : keepData === 'true',
+    domainName: text('domainName'),
+    certificateArn: text('certificateArn'),
+    hostedZoneId: text('hostedZoneId'),
+    hostedZoneName: text('hostedZoneName'),
+    allowedOrigins: text('allowedOrigins')
+      ?.split(/[\s,]+/)
+      .filter(Boolean),
     alarmTopicArn: text('alarmTopicArn'),
     monthlyBudgetUsd: number('monthlyBudgetUsd'),
     budgetEmail: text('budgetEmail'),

@@ -3,6 +3,7 @@ import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
+import { regionalName } from './names.ts';
 import type { Settings } from './settings.ts';
 
 /** The stack's own bus, which only the master may publish to. None unless `events` is on. */
@@ -12,7 +13,7 @@ export function createEventBus(
   { services }: Settings,
 ): EventBus | undefined {
   if (!services.enabled.includes('events')) return undefined;
-  const bus = new EventBus(scope, 'Bus');
+  const bus = new EventBus(scope, 'Bus', { eventBusName: regionalName(scope) });
   master.addEnvironment(ENVIRONMENT.busName, bus.eventBusName);
   master.addToRolePolicy(
     new PolicyStatement({ actions: ['events:PutEvents'], resources: [bus.eventBusArn] }),

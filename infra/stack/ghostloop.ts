@@ -6,6 +6,7 @@ import { Construct } from 'constructs';
 import { createAlarms } from './alarms.ts';
 import { createBudget } from './budget.ts';
 import { createDashboard } from './dashboard.ts';
+import { createAliasRecords, createDomain } from './domain.ts';
 import { createEventBus } from './event-bus.ts';
 import { createFunctions, type Functions } from './functions.ts';
 import { createHttpApi } from './http-api.ts';
@@ -27,6 +28,8 @@ import { wireFunctions } from './wiring.ts';
 export class Ghostloop extends Construct {
   /** The address to play at. Like the others, it has no final slash. */
   readonly url: string;
+  /** The site's name under cloudfront.net, which DNS for `domainName` must point at. */
+  readonly distributionDomainName: string;
   /** The HTTP API's address. */
   readonly apiUrl: string;
   /** The WebSocket API's address. */
@@ -42,21 +45,32 @@ export class Ghostloop extends Construct {
   /** The alarms, for further actions. */
   readonly alarms: readonly Alarm[];
 
+  readonly #needsDns: boolean;
+
   constructor(scope: Construct, id: string, props: GhostloopProps) {
     super(scope, id);
-    const { stackName, region } = Stack.of(this);
-    const settings = resolveSettings(props, stackName);
+    const { region } = Stack.of(this);
+    const settings = resolveSettings(this, props);
+
+    const bucket = createSiteBucket(this);
+    const domain = createDomain(this, props);
+    const distribution = createDistribution(this, bucket, domain);
+    if (domain) createAliasRecords(this, domain, distribution);
+    const { distributionDomainName } = distribution;
+    this.url = `https://${domain?.name ?? distributionDomainName}`;
+    const ownOrigins = [this.url, `https://${distributionDomainName}`];
+    const origins = props.allowedOrigins
+      ? [...new Set([...ownOrigins, ...props.allowedOrigins])]
+      : ['*'];
 
     const table = createTable(this, settings);
     const functions = createFunctions(this, settings.bundle, settings);
     const socketStage = createSocketStage(this, functions.gateway, settings);
-    const httpApi = createHttpApi(this, functions.api, settings);
+    const httpApi = createHttpApi(this, functions.api, origins, settings);
     const backend = { functions, table, socketStage };
     wireFunctions(this, backend, settings);
     this.bus = createEventBus(this, functions.master, settings);
 
-    const bucket = createSiteBucket(this);
-    const distribution = createDistribution(this, bucket);
     const socketUrl = `${socketStage.api.apiEndpoint}/${socketStage.stageName}`;
     const config = { apiUrl: httpApi.apiEndpoint, socketUrl };
     uploadSite(this, bucket, { directory: settings.bundle.site, config }, settings);
@@ -66,7 +80,8 @@ export class Ghostloop extends Construct {
     const alarms = createAlarms(this, metrics, props.alarmTopicArn);
     const { dashboardName } = createDashboard(this, metrics, alarms);
 
-    this.url = `https://${distribution.distributionDomainName}`;
+    this.distributionDomainName = distributionDomainName;
+    this.#needsDns = domain !== undefined && domain.zone === undefined;
     this.apiUrl = config.apiUrl;
     this.socketUrl = socketUrl;
     this.dashboardUrl = `https://${region}.console.aws.amazon.com/cloudwatch/home?region=${region}#dashboards/dashboard/${dashboardName}`;
@@ -76,8 +91,8 @@ export class Ghostloop extends Construct {
   }
 
   /**
-   * Adds `PlayUrl`, `ApiUrl`, `SocketUrl`, `DashboardUrl`, `TableName` and, if there is a bus,
-   * `EventBusName` to the stack's outputs.
+   * Adds `PlayUrl`, `ApiUrl`, `SocketUrl`, `DashboardUrl` and `TableName` to the stack's outputs;
+   * also `EventBusName` if there is a bus, and `DnsTarget` for a domain with no hosted zone.
    *
    * @param prefix Goes before each name, to tell two constructs in a stack apart. By default, none.
    */
@@ -90,6 +105,11 @@ export class Ghostloop extends Construct {
     }
     const outputs = [
       ['PlayUrl', this.url, 'The address to play at'],
+      [
+        'DnsTarget',
+        this.#needsDns ? this.distributionDomainName : undefined,
+        "Point the domain's DNS here",
+      ],
       ['ApiUrl', this.apiUrl, 'The HTTP API'],
       ['SocketUrl', this.socketUrl, 'The WebSocket API'],
       ['DashboardUrl', this.dashboardUrl, 'The CloudWatch dashboard'],

@@ -7,13 +7,18 @@ import type { Settings } from './settings.ts';
 import { httpThrottle } from './throttles.ts';
 
 /** The HTTP API for signing in and finding a room. Pages call it directly. */
-export function createHttpApi(scope: Construct, handler: IFunction, settings: Settings): HttpApi {
+export function createHttpApi(
+  scope: Construct,
+  handler: IFunction,
+  origins: string[],
+  settings: Settings,
+): HttpApi {
   const api = new HttpApi(scope, 'HttpApi', {
     apiName: `${settings.deployment}-http`,
     createDefaultStage: false,
     corsPreflight: {
       // Callers show a bearer token and there are no cookies, so another origin can borrow nothing.
-      allowOrigins: ['*'],
+      allowOrigins: origins,
       allowMethods: [CorsHttpMethod.GET, CorsHttpMethod.POST],
       allowHeaders: ['authorization', 'content-type'],
       maxAge: Duration.hours(2),

@@ -8,7 +8,34 @@ export interface GhostloopProps {
   /** The code to deploy: `await bundleGames()`. */
   readonly bundle: GamesBundle;
   /**
-   * The account's Lambda concurrency quota in this Region. Capacity and throttles follow from it.
+   * The site's own name, such as `play.example.com`. It needs `certificateArn`, or in us-east-1
+   * a hosted zone.
+   * @default - a name under cloudfront.net
+   */
+  readonly domainName?: string | undefined;
+  /**
+   * An ACM certificate that covers `domainName`. CloudFront takes them only from us-east-1.
+   * @default - one is made and validated through the hosted zone, if the stack is in us-east-1
+   */
+  readonly certificateArn?: string | undefined;
+  /**
+   * The Route 53 zone that gets the records for `domainName`. It needs `hostedZoneName`.
+   * @default - no records: point the name at `distributionDomainName` yourself
+   */
+  readonly hostedZoneId?: string | undefined;
+  /**
+   * That zone's name, such as `example.com`.
+   * @default - no records
+   */
+  readonly hostedZoneName?: string | undefined;
+  /**
+   * The origins whose pages may call the HTTP API, besides the site's own. Only browsers obey it.
+   * @default - any origin
+   */
+  readonly allowedOrigins?: readonly string[] | undefined;
+  /**
+   * This deployment's share of the account's Lambda concurrency quota in this Region. Capacity and
+   * throttles follow from it.
    * @default - the config's
    */
   readonly lambdaConcurrency?: number | undefined;
@@ -70,7 +97,7 @@ export interface GhostloopProps {
   readonly logRetention?: RetentionDays | undefined;
   /**
    * The value of the metrics' one dimension. Two deployments in a Region need different ones.
-   * @default - the stack's name
+   * @default - in `GhostloopStack`, the stack's name; otherwise that, the construct's id and a hash
    */
   readonly deployment?: string | undefined;
   /**

@@ -1,4 +1,6 @@
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { Stack } from 'aws-cdk-lib/core';
+import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import type { ServiceSettings } from '../../engine/contracts/services.ts';
 import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-limits.ts';
@@ -7,6 +9,8 @@ import type { Bundle } from '../bundling/bundle.ts';
 import { limitsSchema } from '../config-file.ts';
 import type { FunctionName } from '../function-names.ts';
 import type { Project } from '../project.ts';
+import { findAddressMistakes } from './address-mistakes.ts';
+import { regionalName } from './names.ts';
 import type { GhostloopProps } from './props.ts';
 
 /** The construct's props, checked and with every default filled in. */
@@ -42,12 +46,12 @@ const RANGES = [
   ['masterTimeoutSeconds', [1, 900]],
 ] as const;
 
-export function resolveSettings(props: GhostloopProps, stackName: string): Settings {
-  const mistakes = findMistakes(props);
+export function resolveSettings(scope: Construct, props: GhostloopProps): Settings {
+  const mistakes = [...findMistakes(props), ...findAddressMistakes(props, Stack.of(scope).region)];
   const { bundle } = props;
   if (!isBundle(bundle)) mistakes.unshift('bundle is not a bundle. Give: await bundleGames()');
   if (!isBundle(bundle) || mistakes.length > 0) {
-    throw new Error(['The Ghostloop props need correcting:', ...mistakes].join('\n  '));
+    throw new Error([`The props of ${scope.node.path} need correcting:`, ...mistakes].join('\n  '));
   }
   const { config } = bundle.project;
   const lambdaConcurrency = props.lambdaConcurrency ?? config.lambdaConcurrency;
@@ -75,7 +79,7 @@ export function resolveSettings(props: GhostloopProps, stackName: string): Setti
     apiGatewayRateQuota: props.apiGatewayRateQuota ?? 10_000,
     keepData: props.keepData ?? true,
     logRetention: props.logRetention ?? RetentionDays.ONE_MONTH,
-    deployment: props.deployment ?? stackName,
+    deployment: props.deployment ?? regionalName(scope),
   };
 }
 

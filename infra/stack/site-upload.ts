@@ -14,6 +14,13 @@ export interface SiteContent {
   readonly config: { readonly apiUrl: string; readonly socketUrl: string };
 }
 
+/**
+ * CDK keeps one uploader in a stack for each memory size, with the role of whoever came first. An
+ * unusual size keeps ours apart from that of the stack's other uploads.
+ */
+const UPLOADER_MEMORY_MB = 1016;
+const UPLOADER_SUFFIX = `${UPLOADER_MEMORY_MB}MiB`;
+
 /** Copies the web client to its bucket at each deploy. */
 export function uploadSite(
   scope: Construct,
@@ -22,9 +29,15 @@ export function uploadSite(
   settings: Settings,
 ): void {
   const group = new Construct(scope, 'SiteUpload');
-  const { role, logGroup } = createLoggingRole(group, settings);
+  // A second Ghostloop in the stack shares the first one's uploader.
+  const own = findUploader(scope) ? undefined : createLoggingRole(group, settings);
   // Nothing is pruned, because a page opened before a deploy still asks for its old chunks.
-  const shared = { destinationBucket: bucket, prune: false, role, logGroup };
+  const shared = {
+    destinationBucket: bucket,
+    prune: false,
+    memoryLimit: UPLOADER_MEMORY_MB,
+    ...own,
+  };
 
   const hashedFiles = new BucketDeployment(group, 'HashedFiles', {
     ...shared,
@@ -48,10 +61,17 @@ export function uploadSite(
     cacheControl: [CacheControl.noCache()],
   });
   // The new page must not appear before the files that it names.
-  page.node
-    .findChild('CustomResource')
-    .node.addDependency(hashedFiles.node.findChild('CustomResource'));
-  acknowledgeUploader(role);
+  const upload = `CustomResource-${UPLOADER_SUFFIX}`;
+  page.node.findChild(upload).node.addDependency(hashedFiles.node.findChild(upload));
+  if (own) acknowledgeUploader(own.role);
+}
+
+/** CDK keeps the uploader's function directly under the stack. */
+function findUploader(scope: Construct): Construct | undefined {
+  return Stack.of(scope).node.children.find(
+    ({ node }) =>
+      node.id.startsWith('Custom::CDKBucketDeployment') && node.id.endsWith(UPLOADER_SUFFIX),
+  );
 }
 
 function acknowledgeUploader(role: Construct): void {
@@ -59,12 +79,8 @@ function acknowledgeUploader(role: Construct): void {
     id: 'AwsSolutions-IAM5',
     reason: "CDK's uploader reads the bootstrap bucket and writes the site's, whatever the key.",
   });
-  // CDK keeps the uploader's function directly under the stack.
-  for (const child of Stack.of(role).node.children) {
-    if (!child.node.id.startsWith('Custom::CDKBucketDeployment')) continue;
-    Validations.of(child).acknowledge({
-      id: 'AwsSolutions-L1',
-      reason: "CDK chooses its uploader's runtime, which runs only during a deploy.",
-    });
-  }
+  Validations.of(findUploader(role) ?? role).acknowledge({
+    id: 'AwsSolutions-L1',
+    reason: "CDK chooses its uploader's runtime, which runs only during a deploy.",
+  });
 }

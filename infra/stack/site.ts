@@ -2,12 +2,16 @@ import {
   CachePolicy,
   Distribution,
   HttpVersion,
+  S3OriginAccessControl,
+  SecurityPolicyProtocol,
   ViewerProtocolPolicy,
 } from 'aws-cdk-lib/aws-cloudfront';
 import { S3BucketOrigin } from 'aws-cdk-lib/aws-cloudfront-origins';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import { Duration, RemovalPolicy, Validations } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
+import type { Domain } from './domain.ts';
+import { globalName } from './names.ts';
 import { createSecurityHeaders } from './security-headers.ts';
 
 /** A private bucket for the web client. */
@@ -28,16 +32,29 @@ export function createSiteBucket(scope: Construct): Bucket {
 }
 
 /** Serves the bucket over HTTPS. */
-export function createDistribution(scope: Construct, bucket: Bucket): Distribution {
+export function createDistribution(
+  scope: Construct,
+  bucket: Bucket,
+  domain?: Domain,
+): Distribution {
+  const originAccessControl = new S3OriginAccessControl(scope, 'OriginAccess', {
+    originAccessControlName: globalName(scope),
+  });
   const distribution = new Distribution(scope, 'Distribution', {
+    ...(domain && {
+      domainNames: [domain.name],
+      certificate: domain.certificate,
+      minimumProtocolVersion: SecurityPolicyProtocol.TLS_V1_2_2021,
+    }),
     defaultRootObject: 'index.html',
     httpVersion: HttpVersion.HTTP2_AND_3,
     defaultBehavior: {
-      origin: S3BucketOrigin.withOriginAccessControl(bucket),
+      origin: S3BucketOrigin.withOriginAccessControl(bucket, { originAccessControl }),
       viewerProtocolPolicy: ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
       responseHeadersPolicy: createSecurityHeaders(scope),
       // Each file's own Cache-Control decides, so a deploy needs no invalidation.
       cachePolicy: new CachePolicy(scope, 'CachePolicy', {
+        cachePolicyName: globalName(scope),
         minTtl: Duration.seconds(0),
         defaultTtl: Duration.seconds(0),
         maxTtl: Duration.days(365),
@@ -56,10 +73,12 @@ export function createDistribution(scope: Construct, bucket: Bucket): Distributi
       id: 'AwsSolutions-CFR3',
       reason: "Access logs would store players' addresses, for downloads of public files.",
     },
-    {
+  );
+  if (domain === undefined) {
+    Validations.of(distribution).acknowledge({
       id: 'AwsSolutions-CFR4',
       reason: 'The TLS versions of the default cloudfront.net certificate cannot be chosen.',
-    },
-  );
+    });
+  }
   return distribution;
 }

@@ -26,7 +26,9 @@ export class GhostloopStack extends Stack {
     super(scope, id, { description: 'Ghostloop: multiplayer browser games on Lambda', ...chosen });
     noteIgnoredContext(this, props, context);
     refuseNamesake(this, scope);
-    this.ghostloop = new Ghostloop(this, 'Platform', chosen);
+    const deployment = chosen.deployment ?? this.stackName;
+    // The id is part of every logical id: changing it would replace the table.
+    this.ghostloop = new Ghostloop(this, 'Platform', { ...chosen, deployment });
     this.ghostloop.addOutputs();
   }
 }

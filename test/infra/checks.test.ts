@@ -7,16 +7,28 @@ import { Ghostloop } from '../../infra/index.ts';
 import { GhostloopStack } from '../../infra/stack/stack.ts';
 import { emptyBundle } from './stack-template.ts';
 
+const domain = {
+  domainName: 'play.example.com',
+  hostedZoneId: 'Z1',
+  hostedZoneName: 'example.com',
+};
+
 test('the stack passes cdk-nag and template validation with not even a warning', () => {
   const report = vi.spyOn(console, 'error');
   const app = createCheckedApp();
   new GhostloopStack(app, 'Ghostloop', { bundle: emptyBundle(['events']) });
-  expect(
-    app
-      .synth()
-      .getStackByName('Ghostloop')
-      .messages.map(({ level }) => level),
-  ).toEqual([]);
+  const own = new GhostloopStack(app, 'Own', {
+    bundle: emptyBundle(),
+    ...domain,
+    allowedOrigins: [],
+  });
+  const certificateArn = 'arn:aws:acm:us-east-1:111111111111:certificate/abc';
+  new Ghostloop(own, 'Second', {
+    bundle: emptyBundle(),
+    domainName: 'example.org',
+    certificateArn,
+  });
+  expect(app.synth().stacks.map(({ messages }) => messages)).toEqual([[], []]);
   expect(report).not.toHaveBeenCalled();
 });
 

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { App, type AppProps, type Stack } from 'aws-cdk-lib/core';
 import { DEFAULTS } from '../../engine/config.ts';
 import type { OptionalService } from '../../engine/contracts/services.ts';
 import { perFunction } from '../../infra/function-names.ts';
 import type { Bundle } from '../../infra/bundling/bundle.ts';
 import type { DeploymentProps } from '../../infra/stack/props.ts';
-import { synthesizeQuickly } from '../../infra/synthesize.ts';
+import { GhostloopStack } from '../../infra/stack/stack.ts';
 import { scratchFolder } from './scratch.ts';
 
 /** A bundle with no real code in it: the template does not depend on what the code says. */
@@ -51,10 +52,25 @@ function flatten(_key: string, value: Json): unknown {
 
 /** Synthesizes the stack, and gives ways to look into its template. */
 export function synthesize(props: DeploymentProps = {}, services: OptionalService[] = []) {
-  const { templateFile, assemblyDirectory } = synthesizeQuickly({
-    bundle: emptyBundle(services),
-    ...props,
-  });
+  const bundle = emptyBundle(services);
+  return templateOf(new GhostloopStack(quickApp(), 'Ghostloop', { bundle, ...props }));
+}
+
+/** An app without the slow validation, which checks.test.ts runs. */
+export function quickApp(props: AppProps = {}): App {
+  const outdir = scratchFolder();
+  return new App({ outdir, builtinCloudFormationValidation: false, stackTraces: false, ...props });
+}
+
+/** Like `synthesize`, for a stack that a test has put together. */
+export function templateOf(stack: Stack) {
+  const app = stack.node.root;
+  if (!App.isApp(app)) throw new Error('The stack is in no app.');
+  const { directory } = app.synth();
+  return readTemplate(join(directory, stack.templateFile), directory);
+}
+
+function readTemplate(templateFile: string, assemblyDirectory: string) {
   const template = JSON.parse(readFileSync(templateFile, 'utf8'), flatten);
   const resources: Resource[] = Object.keys(template.Resources).map((id) => ({
     id,
@@ -70,7 +86,15 @@ export function synthesize(props: DeploymentProps = {}, services: OptionalServic
     one('AWS::Lambda::Function', ({ Tags = [] }) =>
       Tags.some((tag: Json) => tag.Key === 'Name' && tag.Value === name),
     ).Properties;
-  return { assemblyDirectory, outputs: template.Outputs, all, one, lambda };
+  return {
+    assemblyDirectory,
+    resources,
+    outputs: template.Outputs,
+    rules: template.Rules,
+    all,
+    one,
+    lambda,
+  };
 }
 
 export type StackTemplate = ReturnType<typeof synthesize>;
