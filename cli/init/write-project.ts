@@ -24,12 +24,14 @@ const OTHER_FOLDER = 'Nothing was written. Give a new folder: npx ghostloop init
  * Returns the names of the files that the folder had already, which are left alone.
  */
 export function writeProject(folder: string, packageFolder: string): string[] {
-  if (existsSync(folder) && !statSync(folder).isDirectory()) {
-    throw new Error(`${folder} is a file. ${OTHER_FOLDER}`);
-  }
+  if (isFile(folder)) throw new Error(`${folder} is a file. ${OTHER_FOLDER}`);
   const files = templateFiles();
   const present = [...files.keys()].filter((name) => existsSync(join(folder, name)));
-  const clashes = present.filter((name) => !REPLACEABLE.includes(name));
+  const folders = new Set([...files.keys()].map((name) => dirname(name)));
+  const clashes = [
+    ...present.filter((name) => !REPLACEABLE.includes(name)),
+    ...[...folders].filter((name) => isFile(join(folder, name))),
+  ];
   if (clashes.length > 0) {
     throw new Error(`${folder} already has ${clashes.join(', ')}. ${OTHER_FOLDER}`);
   }
@@ -51,6 +53,10 @@ export function writeProject(folder: string, packageFolder: string): string[] {
   const manifest = completeManifest(own ?? { name: packageName(folder), private: true }, needs);
   writeFileSync(manifestFile, `${JSON.stringify(manifest, undefined, 2)}\n`);
   return present;
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && !statSync(path).isDirectory();
 }
 
 function templateFiles(): Map<string, string> {

@@ -17,13 +17,16 @@ function fit(width: number, height: number) {
 
 function onTap(element: HTMLElement, signal: AbortSignal, listener: (spot: Spot) => void) {
   let down = { x: 0, y: 0 };
-  element.addEventListener('pointerdown', ({ x, y }) => (down = { x, y }), { signal });
-  const lift = ({ x, y }: PointerEvent) => {
-    if (Math.hypot(x - down.x, y - down.y) > TAP_PIXELS) return;
+  const press = ({ x, y, isPrimary }: PointerEvent) => {
+    if (isPrimary) down = { x, y };
+  };
+  const lift = ({ x, y, isPrimary }: PointerEvent) => {
+    if (!isPrimary || Math.hypot(x - down.x, y - down.y) > TAP_PIXELS) return;
     const box = element.getBoundingClientRect();
     const { scale, left, top } = fit(box.width, box.height);
     listener({ x: onMeadow((x - box.x - left) / scale), y: onMeadow((y - box.y - top) / scale) });
   };
+  element.addEventListener('pointerdown', press, { signal });
   element.addEventListener('pointerup', lift, { signal });
 }
 

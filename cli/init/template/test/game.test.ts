@@ -1,4 +1,4 @@
-import { createTestRoom } from 'ghostloop/testing';
+import { checkSync, createTestRoom } from 'ghostloop/testing';
 import { expect, it } from 'vitest';
 import ai from '../game/ai.ts';
 import rules, { FRAMES } from '../game/rules.ts';
@@ -31,4 +31,8 @@ it('ends after a minute', () => {
   const { room } = meadow(0);
   room.advance(FRAMES);
   expect(room.isEnded).toBe(true);
+});
+
+it('plays the same way twice, as recovery and replays need', () => {
+  expect(checkSync(rules, { ai }).tasks).toBeGreaterThan(0);
 });

@@ -1,0 +1,98 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { format } from 'prettier';
+import { describe, expect, it } from 'vitest';
+import { projectNeeds } from '../../cli/init/needs.ts';
+import { writeProject } from '../../cli/init/write-project.ts';
+import { CHECKOUT, scratchFolder } from '../infra/scratch.ts';
+
+const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+const manifestOf = (folder: string) => JSON.parse(read(folder, 'package.json'));
+
+describe("the template's rules and AI", () => {
+  const sources = ['rules', 'ai'].map((name) =>
+    read(CHECKOUT, `cli/init/template/game/${name}.ts`),
+  );
+
+  it('take at most 60 formatted lines, with imports and comments', async () => {
+    const style = { ...JSON.parse(read(CHECKOUT, '.prettierrc.json')), parser: 'typescript' };
+    const text = (await Promise.all(sources.map((source) => format(source, style)))).join('');
+    expect(text.split('\n').filter(Boolean).length).toBeLessThanOrEqual(60);
+    expect(text).not.toContain('prettier-ignore');
+    expect(text.match(/from '\..*'/g)).toEqual(["from './rules.ts'"]);
+  });
+
+  it('name nothing of AWS', () => {
+    expect(sources.join('')).not.toMatch(
+      /aws|amazon|lambda|dynamo|cloud|gateway|cdk|invoke|socket|region|\b(s3|iam|arn)\b/i,
+    );
+  });
+});
+
+describe('ghostloop init', () => {
+  it('makes the folder, and a name that npm accepts', () => {
+    const folder = join(scratchFolder(), 'new', 'My Game!');
+    expect(writeProject(folder, CHECKOUT)).toEqual([]);
+    expect(manifestOf(folder)).toMatchObject({
+      name: 'my-game',
+      private: true,
+      type: 'module',
+      dependencies: { ghostloop: `file:${relative(folder, CHECKOUT)}` },
+    });
+    expect(read(folder, '.gitignore')).toContain('.ghostloop');
+  });
+
+  it("adds to a folder's manifest, and keeps its README", () => {
+    const folder = scratchFolder({
+      'README.md': 'Mine',
+      'package.json': JSON.stringify({
+        name: 'mine',
+        type: 'commonjs',
+        scripts: { start: 'mine', test: 'echo "Error: no test specified" && exit 1' },
+        dependencies: { ghostloop: 'file:mine.tgz', vitest: '4.0.0' },
+      }),
+    });
+    expect(writeProject(folder, CHECKOUT)).toEqual(['README.md']);
+    expect(read(folder, 'README.md')).toBe('Mine');
+    const { devDependencies, ...rest } = manifestOf(folder);
+    expect(rest).toEqual({
+      name: 'mine',
+      type: 'module',
+      scripts: { start: 'mine', test: 'vitest run' },
+      dependencies: { ghostloop: 'file:mine.tgz', vitest: '4.0.0' },
+    });
+    expect(devDependencies).not.toHaveProperty('vitest');
+    expect(devDependencies.typescript).toBe(manifestOf(CHECKOUT).devDependencies.typescript);
+  });
+
+  it.each([
+    [{ 'game/ai.ts': '', 'cdk.json': '' }, /already has .*game.ai\.ts/],
+    [{ game: '' }, /already has game\./],
+    [{ 'package.json': '{' }, /not a valid package\.json/],
+    [{ 'package.json': '[]' }, /not a valid package\.json/],
+    [{ 'package.json': '{}', 'lib/server.js': '' }, /would change how the scripts/],
+  ])('writes nothing into %j', (files, reason) => {
+    const folder = scratchFolder(files);
+    expect(() => writeProject(folder, CHECKOUT)).toThrow(reason);
+    expect(readdirSync(folder)).toHaveLength(Object.keys(files).length);
+    expect(existsSync(join(folder, 'app.ts'))).toBe(false);
+  });
+
+  it.each([
+    ['file:../ghostloop.tgz', 'file:../ghostloop.tgz', 'file:../../ghostloop.tgz'],
+    ['git+file:///code#main', 'git+file:///code#1234abc', 'git+file:///code#1234abc'],
+    ['^0.1.0', 'https://example.com/ghostloop-0.1.0.tgz', '^0.1.0'],
+    [undefined, undefined, 'file:../node_modules/ghostloop'],
+  ])('gives a project below an install of %s the same copy', (asked, resolved, expected) => {
+    const host = scratchFolder({
+      'package.json': JSON.stringify({ dependencies: { ghostloop: asked } }),
+      'node_modules/.package-lock.json': JSON.stringify({
+        packages: { 'node_modules/ghostloop': { resolved } },
+      }),
+      'node_modules/ghostloop/package.json': read(CHECKOUT, 'package.json'),
+    });
+    const needs = projectNeeds(join(host, 'node_modules/ghostloop'), join(host, 'below'));
+    expect(needs.dependencies).toEqual({ ghostloop: expected });
+    expect(Object.values(needs.devDependencies).join(' ')).toMatch(/^[\d. ]+$/);
+  });
+});
