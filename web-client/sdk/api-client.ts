@@ -123,12 +123,12 @@ export class ApiClient {
 
   /** Calls a route, with its path's parameters and its request in one object. */
   call<Path extends string, Input, Reply>(
-    route: Route<Path, Input, unknown, Reply>,
+    route: Pick<
+      Route<Path, Input, unknown, Reply>,
+      'method' | 'path' | 'access' | 'reply' | 'takes'
+    >,
     input: NoInfer<PathParameters<Path> & Input>,
-  ): Promise<Reply>;
-  /** @internal The light half of a route, which does not know its request. */
-  call<Reply>(route: Endpoint<Reply> & { request?: never }, input: object): Promise<Reply>;
-  call<Reply>(route: Endpoint<Reply>, input: unknown): Promise<Reply> {
+  ): Promise<Reply> {
     return this.#call(route, input);
   }
 

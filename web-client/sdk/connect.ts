@@ -58,7 +58,7 @@ export type ConnectOptions<Rules> =
  *
  * @param site The address that players open, or a client of its API to play as that client's user.
  * @example
- * const match = await connect('http://localhost:3000', rules, { options: { ghosts: 8 } });
+ * const match = await connect('http://127.0.0.1:3000', rules, { options: { ghosts: 8 } });
  */
 export function connect<Rules extends AnyGame>(
   site: string | URL | ApiClient,

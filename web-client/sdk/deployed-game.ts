@@ -24,8 +24,9 @@ export async function deployedGame(api: ApiClient, rules: Game): Promise<ClientG
   let isSameMap = (_build: DeployedBuild): boolean => true;
   const maps = Object.entries(mapHashes).map(([name, mapHash]) => {
     const load = async (): Promise<string> => {
+      const { packed } = await api.call(getMap, { game, mapHash });
       isSameMap = (build) => build.mapHashes[name] === mapHash;
-      return (await api.call(getMap, { game, mapHash })).packed;
+      return packed;
     };
     return [name, load] as const;
   });

@@ -62,7 +62,8 @@ export class HttpLine implements Socket {
 
   #exchange(): void {
     const { api, clock } = this.#setup;
-    const asking = api.call(exchangeOnLine, { lineId: this.#lineId, message: this.#message });
+    const request = { lineId: this.#lineId, message: this.#message };
+    const asking = api.call(exchangeOnLine, request);
     this.#message = undefined;
     this.#askedAtMs = clock.now();
     void this.#request(asking, ({ texts }) => {

@@ -20,7 +20,10 @@ export interface RoomChoice {
 export async function takeSeat(api: ApiClient, game: string, how: RoomChoice): Promise<SeatGrant> {
   const { create, code, options, spectate } = how;
   checkChoice(how);
-  if (create) return api.call(createRoom, { ...(create !== true && create), game, options });
+  if (create) {
+    const request = { ...(create !== true && create), game, options };
+    return api.call(createRoom, request);
+  }
   const roomId = how.roomId ?? (await api.call(findRoomByCode, { code })).roomId;
   const room = await api.call(describeRoom, { roomId });
   if (room.game !== game)
