@@ -24,7 +24,9 @@ export interface Config {
   readonly issuer?: Issuer;
 }
 
+/** A game in the config, with more to say than its folder. */
 export interface GameEntry {
+  /** The folder that holds its `rules`, from the config's own. */
   readonly folder: string;
   /** With `invitation`, only users with an operator's grant may play. `open` unless given. */
   readonly access?: 'open' | 'invitation';
@@ -49,15 +51,19 @@ export interface WallOptions {
   readonly floorTiles?: readonly number[];
 }
 
+/** A maze that is generated while bundling. */
 export interface MazeOptions {
+  /** In cells, walls included. */
   readonly width: number;
+  /** In cells, walls included. */
   readonly height: number;
+  /** The same seed and size give the same maze. */
   readonly seed: number;
   /** The share of dead ends to open, from 0 (one way between any two cells) to 1, the default. */
   readonly loops?: number;
 }
 
-export const DEFAULTS = { lambdaConcurrency: 10, roomsPerMaster: 10 } as const;
+export const DEFAULTS = { policy: 'elastic', lambdaConcurrency: 10, roomsPerMaster: 10 } as const;
 
 /** Gives a config its type. */
 export function defineConfig(config: Config): Config {

@@ -1,3 +1,5 @@
+export { Angle } from './arithmetic/angle.ts';
+export { Vec, type ReadonlyVec } from './arithmetic/vec.ts';
 export {
   defineConfig,
   type Config,
@@ -6,6 +8,7 @@ export {
   type MazeOptions,
   type WallOptions,
 } from './config.ts';
+export type { Issuer, OptionalService } from './contracts/services.ts';
 export type { UsageLimits } from './contracts/usage-limits.ts';
 export { defineAi, type GameAi, type TaskContext, type TaskRunner } from './game/ai.ts';
 export {
@@ -27,9 +30,11 @@ export {
   type LifeCycle,
   type SeatRequest,
 } from './game/life-cycle.ts';
-export { option, type Option } from './game/options.ts';
+export { option, type Option, type OptionValue, type OptionValues } from './game/options.ts';
 export { Random } from './game/random.ts';
 export type { Infer, Schema } from './schema/schema.ts';
+export type { Bounds } from './schema/sequences.ts';
+export type { Schemas, Tagged } from './schema/structs.ts';
 export { t } from './schema/t.ts';
 export { policies, type PolicyName } from './tasks/policies.ts';
 export type { Load, Policy } from './tasks/policy.ts';

@@ -1,6 +1,7 @@
 /** The services that are off unless the config names them. */
 export const OPTIONAL_SERVICES = ['chat', 'friends', 'championships', 'events'] as const;
 
+/** A service that is off unless the config names it. */
 export type OptionalService = (typeof OPTIONAL_SERVICES)[number];
 
 /** A studio's own sign-in, whose JWTs are accepted in place of a session's token. */

@@ -3,7 +3,9 @@ import type { Random } from './random.ts';
 
 /** What a task may read beside its input. */
 export interface TaskContext<Briefing> {
+  /** The key that `due` gave the task. */
   readonly key: number;
+  /** The game's briefing on the frame that asked. The batch shares it, so change nothing in it. */
   readonly briefing: Briefing;
   /** Seeded by the room, the frame and the key, so the answer is the same wherever it runs. */
   readonly random: Random;
@@ -15,11 +17,13 @@ export interface TaskRunner<
   Commands = Record<string, unknown>,
   Briefing = unknown,
 > {
+  /** Gives the commands to apply, at most 1,024, each of a kind that is `from: 'task'`. */
   run(input: Input, context: TaskContext<Briefing>): readonly Command<Commands>[];
 }
 
 /** A game's `ai` entry. */
 export interface GameAi {
+  /** Gives each kind of task its runner. The platform calls it; see {@link defineAi}. */
   prepare(world: unknown): Readonly<Record<string, TaskRunner>>;
 }
 

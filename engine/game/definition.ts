@@ -7,6 +7,7 @@ import type { Random } from './random.ts';
 
 /** A player's place in a room. */
 export interface Seat {
+  /** The name that the player goes by. It is a stranger's text: never show it as HTML. */
   readonly nickname: string;
   /** False while the player is away. The seat is kept for them. */
   readonly isConnected: boolean;
@@ -14,9 +15,13 @@ export interface Seat {
 
 /** A running match, as its rules see it. Change `state` in place. */
 export interface Room<State, Options, World> {
+  /** All that changes in a match. Whatever is kept elsewhere is lost in a hand-over. */
   readonly state: State;
+  /** Fixed when the room was made. */
   readonly options: Options;
+  /** The static data. Never change it: other rooms share it. */
   readonly world: World;
+  /** The only clock that the rules may use. It counts from 1, and also before the start. */
   readonly frame: number;
   /** The only source of chance that the rules may use. */
   readonly random: Random;
@@ -30,9 +35,13 @@ export interface Room<State, Options, World> {
 
 /** What one player knows of a room. */
 export interface Scene<View, Options, World> {
+  /** What the seat was last sent, and on the phone what `predict` has made of it since. */
   readonly view: View;
+  /** The room's options. */
   readonly options: Options;
+  /** The player's own copy of the static data. */
   readonly world: World;
+  /** The frame that `view` shows. */
   readonly frame: number;
   /** The player's own seat. A spectator's is none of the room's seats. */
   readonly seat: number;
@@ -40,18 +49,21 @@ export interface Scene<View, Options, World> {
 
 /** Where a command came from. */
 export interface Sender {
-  /** -1 for a task or the system. */
+  /** The player's seat; -1 for a task or the system. */
   readonly seat: number;
   /** By how many frames the command missed the frame that it was meant for. */
   readonly lateFrames: number;
 }
 
+/** One kind of change to a room: who may ask for it, when it is allowed, and what it does. */
 export interface CommandDefinition<Args, GameRoom, GameScene> {
-  /** Who may send it. From anyone else it is refused. */
+  /** Who may send it. From anyone else it is refused. `system` is reserved for the platform. */
   readonly from: 'player' | 'task' | 'system';
+  /** What it carries. Nothing that does not fit reaches the rules, whatever a phone sends. */
   readonly args: Schema<Args>;
-  /** True to accept. Text refuses, and goes back to the sender as the reason. */
+  /** True to accept. Text refuses, and goes back to the sender. It must change nothing. */
   isValid?(room: GameRoom, by: Sender, args: Args): boolean | string;
+  /** Changes the state. It runs on the master, once the command is accepted. */
   execute(room: GameRoom, by: Sender, args: Args): void;
   /** Shows the player's own command on their phone before the master confirms it. */
   predict?(scene: GameScene, by: Sender, args: Args): void;
@@ -59,7 +71,9 @@ export interface CommandDefinition<Args, GameRoom, GameScene> {
   actor?(args: Args): number;
 }
 
+/** One kind of work for slaves. Its `run` is in the game's `ai` entry. */
 export interface TaskDefinition<Input, GameRoom> {
+  /** What one task is told. It is encoded at once, so later frames cannot change it. */
   readonly input: Schema<Input>;
   /** The answer applies this many frames after it was asked for. 3 unless given. */
   readonly delayFrames?: number;
@@ -74,6 +88,7 @@ export type Command<Commands = Record<string, unknown>> = {
 
 /** A ready-made way to play, which the home screen offers. */
 export interface Preset<Options> {
+  /** The label of its button. */
   readonly name: string;
   /** One short line. */
   readonly description: string;
@@ -99,6 +114,7 @@ export interface Game<
   readonly description?: string;
   /** The first is what "Play" starts. */
   readonly presets?: readonly Preset<NoInfer<Options>>[];
+  /** How many it takes to start, and how many seats a room has: at most 128. */
   readonly players: { readonly min: number; readonly max: number };
   /** When a match starts and ends. `automatic` unless given. */
   readonly lifeCycle?: LifeCycle;
@@ -106,19 +122,26 @@ export interface Game<
   readonly playsOverHttp?: boolean;
   /** False keeps it from being played alone on the phone, as cloud saves need. True unless given. */
   readonly playsOffline?: boolean;
+  /** Steps a second, from 1 to 60. A player is sent at most 10 views a second. */
   readonly frameRate: number;
+  /** What may be chosen when a room is made. Declare each with `option`. */
   readonly options?: { readonly [Name in keyof Options]: Option<Options[Name]> };
   /** Derives the static data from a map. Master, slaves and phones each do so for themselves. */
   world?(map: GridMap): World;
+  /** All that changes in a match. Declare it with `t`. */
   readonly state: Schema<State>;
+  /** Makes the state of a new room, before anyone has joined. */
   setup(start: { options: Options; world: World; random: Random }): NoInfer<State>;
   /** What a seat is sent. The whole state unless given. */
   readonly view?: {
+    /** The view's type. */
     readonly schema: Schema<View>;
+    /** What this seat may see now. It may share parts with the state, and must change nothing. */
     of(room: Room<State, Options, World>, seat: number): NoInfer<View>;
     /** What anyone may see. Without it, a game with a view of its own has no spectators. */
     forSpectators?(room: Room<State, Options, World>): NoInfer<View>;
   };
+  /** By name, all that players and tasks can do to a room. */
   readonly commands: {
     readonly [Name in keyof Commands]: CommandDefinition<
       Commands[Name],
@@ -132,9 +155,12 @@ export interface Game<
   };
   /** What all of a frame's tasks may read. It travels once a batch, not once a task. */
   readonly briefing?: {
+    /** The briefing's type. */
     readonly schema: Schema<Briefing>;
+    /** Called once on each frame that asks for a task. */
     of(room: Room<State, Options, World>): NoInfer<Briefing>;
   };
+  /** A player has taken a seat, before or after the start. Not called for one who was only away. */
   join?(room: Room<State, Options, World>, seat: number): void;
   /** The seat is given up for good. A player who is only away still has theirs. */
   leave?(room: Room<State, Options, World>, seat: number): void;
@@ -152,7 +178,7 @@ export interface Game<
    * that the game's drawing understands. Any player can ask for it, so give away no secret.
    */
   plans?(room: Room<State, Options, World>, seat: number): Iterable<readonly [number, number[]]>;
-  /** The next command of a scripted player, for load tests. */
+  /** The next command of a scripted player, for `load`, `profile` and the sync test. */
   script?(
     scene: Scene<View, Options, World>,
     random: Random,

@@ -3,12 +3,15 @@ export type SeatRequest = 'start' | 'stop';
 
 /** All that a life cycle goes by. It is journalled, so a replay starts and ends on the same frames. */
 export interface Gathering {
+  /** The game's own `players`. */
   readonly players: { readonly min: number; readonly max: number };
+  /** The seats that are taken, by number. */
   readonly seats: ReadonlyMap<number, { readonly isConnected: boolean }>;
   /** The seat that has been held longest. */
   readonly owner: number | undefined;
   /** By seat. A request stands until its player leaves. */
   readonly requests: ReadonlyMap<number, SeatRequest>;
+  /** Whether `starts` has been true. */
   readonly isStarted: boolean;
 }
 

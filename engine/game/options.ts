@@ -1,5 +1,6 @@
 /** A setting that is chosen when a room is made, and fixed from then on. */
 export interface Option<Value> {
+  /** The value of a room that chose none. */
   readonly default: Value;
   /** What is allowed, in words for an error message. */
   readonly expected: string;
@@ -9,7 +10,9 @@ export interface Option<Value> {
   readonly forPlayers?: Option<Value>;
 }
 
+/** What an option can hold. */
 export type OptionValue = number | boolean | string;
+/** A room's options by name, where the game is not known. */
 export type OptionValues = Record<string, OptionValue>;
 
 /** Options as people type them. */
@@ -17,7 +20,7 @@ export type OptionTexts = Readonly<Record<string, string>>;
 
 /** Declares a game's options. */
 export const option = {
-  /** `playerMax` keeps values that are dear to run from strangers. */
+  /** A whole number in a range. `playerMax` keeps values that are dear to run from strangers. */
   int(range: { min: number; max: number; playerMax?: number; default: number }): Option<number> {
     const { min, max, playerMax, default: fallback } = range;
     return {
@@ -33,6 +36,7 @@ export const option = {
     };
   },
 
+  /** True or false. */
   bool({ default: fallback }: { default: boolean }): Option<boolean> {
     return {
       default: fallback,

@@ -2,6 +2,7 @@ import { NO_CELL, opposite, type Grid } from './grid.ts';
 import { MinHeap } from './min-heap.ts';
 import { Regions } from './regions.ts';
 
+/** How an {@link AStar} moves, in all of its searches. */
 export interface AStarOptions {
   /** Whether it may move diagonally, at √2 times the cost and cutting no corner. */
   readonly diagonals?: boolean;
@@ -9,6 +10,7 @@ export interface AStarOptions {
   readonly costs?: ArrayLike<number>;
 }
 
+/** Limits on one search of an {@link AStar}. */
 export interface SearchOptions {
   /** A direction that the first move may not take, such as straight back. */
   readonly notFirst?: number;
@@ -34,6 +36,7 @@ export class AStar {
   /** Even. A cell that has been expanded bears the odd number after it. */
   #stamp = 0;
 
+  /** Throws a `RangeError` if an open cell has no finite cost above 0. */
   constructor(grid: Grid, { diagonals = false, costs }: AStarOptions = {}) {
     this.#grid = grid;
     this.#leastCost = costs === undefined ? 1 : leastCostOf(grid, costs);

@@ -13,6 +13,7 @@ export class FlowField {
   readonly #queue: Int32Array;
   #count = 0;
 
+  /** No cell is reached until the first `spread`. */
   constructor(grid: Grid) {
     this.#grid = grid;
     this.#moves = new Int32Array(grid.cellCount).fill(UNREACHED);

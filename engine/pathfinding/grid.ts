@@ -1,12 +1,20 @@
 /** The four straight moves clockwise, and then the four diagonal ones. */
 export const Direction = {
+  /** To the row before. */
   up: 0,
+  /** To the next column. */
   right: 1,
+  /** To the next row. */
   down: 2,
+  /** To the column before. */
   left: 3,
+  /** Up and right at once. */
   upRight: 4,
+  /** Down and right at once. */
   downRight: 5,
+  /** Down and left at once. */
   downLeft: 6,
+  /** Up and left at once. */
   upLeft: 7,
 } as const;
 
@@ -20,6 +28,7 @@ const STEPS_Y = 0x02201210;
 /** What {@link Grid.neighbor} gives where a move is blocked. */
 export const NO_CELL = -1;
 
+/** The direction that undoes a move, straight or diagonal. */
 export function opposite(direction: number): number {
   return direction ^ 2;
 }
@@ -34,8 +43,11 @@ export function stepY(direction: number): number {
   return ((STEPS_Y >> (4 * direction)) & 3) - 1;
 }
 
+/** A grid's size and edges. A `GridMap` is one. */
 export interface GridShape {
+  /** In cells. */
   readonly width: number;
+  /** In cells. */
   readonly height: number;
   /** Whether open cells on opposite edges are joined by a tunnel. */
   readonly wraps: boolean;
@@ -43,15 +55,20 @@ export interface GridShape {
 
 /** Which cells can be walked on. Cell `y * width + x` is the one at column x of row y. */
 export class Grid implements GridShape {
+  /** In cells. */
   readonly width: number;
+  /** In cells. */
   readonly height: number;
+  /** Whether open cells on opposite edges are joined by a tunnel. */
   readonly wraps: boolean;
+  /** `width * height`, walls included. */
   readonly cellCount: number;
   readonly #exits: Uint8Array;
   readonly #open: Uint8Array;
   /** What a move adds to a cell: four plain moves, then the four that wrap. */
   readonly #strides: Int32Array;
 
+  /** Asks `isOpen` once for each cell. The grid never changes after that. */
   constructor({ width, height, wraps }: GridShape, isOpen: (cell: number) => boolean) {
     this.width = width;
     this.height = height;
@@ -66,14 +83,17 @@ export class Grid implements GridShape {
     if (wraps) this.#digTunnels();
   }
 
+  /** False for a wall, and for a number that is no cell. */
   isOpen(cell: number): boolean {
     return this.#open[cell] === 1;
   }
 
+  /** A cell's column. */
   x(cell: number): number {
     return cell % this.width;
   }
 
+  /** A cell's row. */
   y(cell: number): number {
     return (cell / this.width) | 0;
   }
@@ -92,7 +112,7 @@ export class Grid implements GridShape {
     return one === NO_CELL || other === NO_CELL ? NO_CELL : this.neighbor(one, second);
   }
 
-  /** A bit for each open straight direction, and four bits higher for each that is a tunnel. */
+  /** As `exits`, with no array: bit `direction` if it is open, and four higher if it is a tunnel. */
   exitBits(cell: number): number {
     return this.#exits[cell] ?? 0;
   }
@@ -107,11 +127,13 @@ export class Grid implements GridShape {
     return this.columnsBetween(from, to) + this.rowsBetween(from, to);
   }
 
+  /** How many columns apart two cells are: the short way round, if the grid wraps. */
   columnsBetween(from: number, to: number): number {
     const gap = Math.abs(this.x(from) - this.x(to));
     return this.wraps ? Math.min(gap, this.width - gap) : gap;
   }
 
+  /** The same for rows. */
   rowsBetween(from: number, to: number): number {
     const gap = Math.abs(this.y(from) - this.y(to));
     return this.wraps ? Math.min(gap, this.height - gap) : gap;

@@ -32,6 +32,7 @@ export class Pathfinder {
   readonly #parents: Int32Array;
   #stamp = 0;
 
+  /** Builds its tables, which takes time in proportion to the cells. */
   constructor(grid: Grid) {
     const field = new FlowField(grid);
     this.#grid = grid;

@@ -5,28 +5,32 @@ import type { Grid } from './grid.ts';
 export interface Region {
   /** Its lowest cell. */
   readonly cell: number;
+  /** How many cells it has. */
   readonly cellCount: number;
 }
 
 /** A grid's separate stretches of floor. With these, "no path" takes no search. */
 export class Regions {
-  readonly all: Region[] = [];
+  /** Every region, in the order of their lowest cells. */
+  readonly all: readonly Region[];
   /** One more than a cell's place in `all`; 0 for a wall. */
   readonly #labels: Int32Array;
 
   /** `onRegion` is called for each region while `field` is spread over it. */
   constructor(grid: Grid, field = new FlowField(grid), onRegion?: () => void) {
+    const all: Region[] = [];
+    this.all = all;
     const labels = (this.#labels = new Int32Array(grid.cellCount));
     for (let cell = 0; cell < grid.cellCount; cell++) {
       if (labels[cell] !== 0 || !grid.isOpen(cell)) continue;
       const { cells } = field.spread(cell);
-      const label = this.all.push({ cell, cellCount: cells.length });
+      const label = all.push({ cell, cellCount: cells.length });
       for (let index = 0; index < cells.length; index++) labels[cells[index] ?? 0] = label;
       onRegion?.();
     }
   }
 
-  /** Diagonal moves cut no corner, so the answer holds with or without them. */
+  /** Whether a path joins two cells. Diagonals cut no corner, so they make no difference. */
   areJoined(first: number, second: number): boolean {
     const label = this.#labels[first] ?? 0;
     return label !== 0 && label === this.#labels[second];

@@ -3,6 +3,7 @@ import { CodecError } from './codec-error.ts';
 
 export const DEFAULT_MAX_LENGTH = 65_536;
 
+/** How large a list, a map or a run of bytes may grow. */
 export interface Bounds {
   /** The most items allowed; 65,536 unless given. */
   maxLength?: number;

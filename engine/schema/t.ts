@@ -12,15 +12,26 @@ import { optional, struct, union } from './structs.ts';
  * type Runner = Infer<typeof runner>;
  */
 export const t = {
+  /** True or false, in one bit. */
   bool,
+  /** A whole number. With `max`, `min` is 0 unless given, and it takes only the bits it needs. */
   int,
+  /** A finite number, kept exactly in 64 bits. Whole numbers are far cheaper. */
   float,
+  /** One of a fixed list of names. */
   enum: enumeration,
+  /** Text of at most `maxLength` UTF-16 units, 1,024 unless given. */
   string,
+  /** A `Uint8Array`, such as a set of bits. A delta names the changed bytes. */
   bytes,
+  /** An object with fixed fields. A delta spends one bit on a field that did not change. */
   struct,
+  /** One of several kinds of value, as `{ kind, value }`. */
   union,
+  /** A value, or `undefined`. */
   optional,
+  /** An array. A delta names the changed places, so remove from the end, or use a map. */
   list,
+  /** A `Map` keyed by whole numbers from 0 up. A checkpoint keeps its order; a view may not. */
   map,
 };

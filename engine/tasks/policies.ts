@@ -25,6 +25,7 @@ function thrifty(load: Load): number {
 
 export const POLICY_NAMES = ['elastic', 'thrifty', 'per-task', 'inline', 'fixed'] as const;
 
+/** The name of one of the built-in {@link policies}. */
 export type PolicyName = (typeof POLICY_NAMES)[number];
 
 /** The built-in policies, for a policy of your own to build on. */

@@ -8,6 +8,7 @@ export interface Load {
   readonly peakWorkMs: number;
   /** The `taskCount` of that same frame. */
   readonly peakTaskCount: number;
+  /** A frame's length, in the fastest of the rooms that wait. */
   readonly frameMs: number;
   /** The network check: what an Invoke adds to its tasks' own time. */
   readonly roundTripMs: number;
