@@ -2,7 +2,7 @@ import { QUOTAS } from './quotas.ts';
 import type { CloudProfileName } from './types.ts';
 
 /** Assumed, not measured. A call's figure is its whole round trip, as the caller sees it. */
-const HOPS = {
+export const HOPS = {
   gatewayToLambda: { p50Ms: 20, p99Ms: 100 },
   postToConnection: { p50Ms: 20, p99Ms: 100 },
   invoke: { p50Ms: 20, p99Ms: 100 },

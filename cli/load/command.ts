@@ -1,19 +1,15 @@
-import { InvalidArgumentError, type Command } from 'commander';
-import { LIMITS } from '../../engine/contracts/limits.ts';
+import type { Command } from 'commander';
 import { addPlatformFlags, wholeNumber } from '../platform-flags.ts';
 import { parseSiteUrl } from '../site-url.ts';
+import { addPlayFlags } from './play-flags.ts';
 import type { LoadFlags } from './run.ts';
 
 export function addLoadCommand(program: Command): void {
   const command = program
     .command('load')
-    .description('play with scripted players, and report speed, losses and cost')
-    .option('--game <id>', 'the game to play (default: the first)')
+    .description('play with scripted players, and report speed, losses and cost');
+  addPlayFlags(command)
     .option('--rooms <number>', 'rooms at once', wholeNumber(1, 200), 1)
-    .option('--players <number>', 'players in each room', wholeNumber(1, LIMITS.seats), 1)
-    .option('--set <option=value>', "set one of the game's options; may be repeated", addOption)
-    .option('--seconds <number>', 'how long to play', wholeNumber(1, 3600), 10)
-    .option('--rate <number>', "a player's commands a second (default: the game's)", parseRate)
     .option('--chaos', 'kill masters and slaves and cut sockets every few seconds')
     .option(
       '--master-seconds <number>',
@@ -27,18 +23,4 @@ export function addLoadCommand(program: Command): void {
     const { runLoad } = await import('./run.ts');
     await runLoad(flags);
   });
-}
-
-function addOption(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^([^=]+)=(.*)$/.exec(text) ?? [];
-  if (name === undefined || value === undefined) {
-    throw new InvalidArgumentError('Write it as OPTION=VALUE, such as endless=true.');
-  }
-  return { ...earlier, [name.trim()]: value };
-}
-
-function parseRate(text: string): number {
-  const rate = /^\d*\.?\d+$/.test(text) ? Number(text) : NaN;
-  if (rate <= 60) return rate;
-  throw new InvalidArgumentError('Give a number from 0 to 60.');
 }

@@ -1,47 +1,26 @@
-import { chooseSettings } from '../../engine/game/build.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '../../engine/game/random.ts';
+import { scriptRateOf } from '../../engine/testing/scripted-players.ts';
 import type { ProjectGame } from '../../infra/project.ts';
 import { subtractUsage, type ControlClient } from '../../local-emulator/index.ts';
 import { fetchAddresses } from '../../web-client/sdk/api-client.ts';
 import type { ClientGame } from '../../web-client/sdk/play.ts';
 import { causeChaos } from './chaos.ts';
+import type { LoadPlan } from './plan.ts';
 import { buildReport, type LoadReport } from './report.ts';
 import { Tally } from './scripted-player.ts';
 import { ScriptedRoom } from './scripted-room.ts';
 import { until } from './until.ts';
 
-const DEFAULT_RATE = 3;
+/** Metering starts this late, so that a room's cold starts are not priced as if they recurred. */
+const SETTLE_MS = 2000;
 
 /** A master prints its last metrics as it exits. One with other rooms does so within this time. */
 const LAST_METRICS_MS = 6000;
 
-export interface LoadPlan {
-  readonly game: ProjectGame;
-  readonly rooms: number;
-  readonly players: number;
-  readonly options: Readonly<Record<string, string>>;
-  readonly seconds: number;
-  readonly rate?: number | undefined;
-  readonly chaos?: boolean | undefined;
-}
-
 export interface LoadTarget {
   readonly url: string;
   readonly control: ControlClient | undefined;
-}
-
-/** Throws if the game cannot be played in this way, before anything is started. */
-export function checkPlan({ game, players, options, rate }: LoadPlan): void {
-  const { id, players: range } = game.rules;
-  chooseSettings(game, options);
-  if (players < range.min || players > range.max) {
-    throw new Error(
-      `"${id}" takes ${range.min} to ${range.max} players a room. Change --players, or add --rooms.`,
-    );
-  }
-  if (game.rules.script === undefined && rate !== 0) {
-    throw new Error(`"${id}" has no script for players to follow. Add one, or pass --rate 0.`);
-  }
 }
 
 /** Seats everyone, plays for the plan's time, and leaves. */
@@ -53,7 +32,7 @@ export async function playLoad(plan: LoadPlan, { url, control }: LoadTarget): Pr
     game: clientGameOf(plan.game),
     options: plan.options,
     players: plan.players,
-    rate: plan.rate ?? plan.game.rules.scriptRate ?? DEFAULT_RATE,
+    rate: plan.rate ?? scriptRateOf(plan.game.rules),
     tally,
   };
   const rooms = Array.from(
@@ -62,9 +41,9 @@ export async function playLoad(plan: LoadPlan, { url, control }: LoadTarget): Pr
   );
   try {
     await Promise.all(rooms.map((room) => room.open()));
-    const before = await control?.usage();
     const endMs = performance.now() + plan.seconds * 1000;
-    const [kills] = await Promise.all([
+    const [before, kills] = await Promise.all([
+      sleep(Math.min(SETTLE_MS, plan.seconds * 250)).then(() => control?.usage()),
       plan.chaos && control ? causeChaos(control, new Random(plan.rooms), endMs) : 0,
       ...rooms.map((room) => room.playUntil(endMs)),
     ]);

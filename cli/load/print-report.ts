@@ -1,3 +1,4 @@
+import { formatColumns } from './columns.ts';
 import type { LoadReport } from './report.ts';
 
 /** The report as a person reads it. */
@@ -33,7 +34,5 @@ export function formatReport(report: LoadReport): string {
       .filter(({ usd }) => usd > 0)
       .map(({ item, usd }) => [`  ${item}`, usd.toFixed(5)] as const),
   ];
-  const shown = rows.flatMap((row) => (row ? [row] : []));
-  const width = Math.max(...shown.map(([label]) => label.length));
-  return shown.map(([label, text]) => `${label.padEnd(width)}  ${text}`).join('\n');
+  return formatColumns(rows.flatMap((row) => (row ? [row] : [])));
 }

@@ -54,9 +54,10 @@ export interface LoadReport {
   readonly coreShares: Readonly<Record<string, { used: number; paidFor: number }>> | null;
 }
 
-export function percentiles(values: readonly number[]): Percentiles {
+export function percentiles(values: readonly number[], digits = 2): Percentiles {
   const sorted = values.toSorted((first, second) => first - second);
-  const at = (share: number): number => round(sorted[Math.ceil(share * sorted.length) - 1] ?? 0, 2);
+  const at = (share: number): number =>
+    round(sorted[Math.ceil(share * sorted.length) - 1] ?? 0, digits);
   return { p50: at(0.5), p95: at(0.95), p99: at(0.99) };
 }
 
@@ -136,6 +137,6 @@ function coreShares({ functions }: Usage): LoadReport['coreShares'] {
   return Object.fromEntries(shares);
 }
 
-function round(value: number, digits: number): number {
+export function round(value: number, digits: number): number {
   return Number(value.toFixed(digits));
 }

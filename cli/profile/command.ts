@@ -1,5 +1,17 @@
 import type { Command } from 'commander';
+import { addPlayFlags } from '../load/play-flags.ts';
+import { addPlatformFlags } from '../platform-flags.ts';
+import type { ProfileFlags } from './run.ts';
 
 export function addProfileCommand(program: Command): void {
-  program.command('profile');
+  const command = program
+    .command('profile')
+    .description("time a game's tasks, and say whether offloading them is worth it");
+  addPlayFlags(command)
+    .option('--no-price', 'only time and advise: start no emulator')
+    .option('--json', 'print the report as one line of JSON');
+  addPlatformFlags(command).action(async (flags: ProfileFlags) => {
+    const { runProfile } = await import('./run.ts');
+    await runProfile(flags);
+  });
 }

@@ -5,7 +5,7 @@ import { encode } from '../schema/codec.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
 
-const DEFAULT_DELAY_FRAMES = 3;
+export const DEFAULT_DELAY_FRAMES = 3;
 const BLOB = t.bytes({ maxLength: 2 ** 20 });
 
 const taskSchema = t.struct({ key: t.int({ min: 0 }), input: BLOB, answer: t.optional(BLOB) });

@@ -16,9 +16,14 @@ function elastic(load: Load): number {
   return Math.min(Math.max(load.previousSlaves, fewest), most);
 }
 
-function thrifty(load: Load): number {
+/** The most work that is better done in the master than sent off. */
+export function masterLimitMs(load: Pick<Load, 'roundTripMs' | 'frameMs'>): number {
   // However slow an Invoke is, the master needs most of the frame for its own work.
-  const invokeMs = Math.min(load.roundTripMs, load.frameMs / 4);
+  return Math.min(load.roundTripMs, load.frameMs / 4);
+}
+
+function thrifty(load: Load): number {
+  const invokeMs = masterLimitMs(load);
   const limitMs = load.previousSlaves === 0 ? invokeMs : invokeMs / HYSTERESIS;
   return load.peakWorkMs < limitMs ? 0 : elastic(load);
 }

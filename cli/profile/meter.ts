@@ -1,0 +1,97 @@
+import type { GameAi, TaskRunner } from '../../engine/game/ai.ts';
+import { Match } from '../../engine/room/match.ts';
+import type { Ask } from '../../engine/room/pending-tasks.ts';
+import type { Simulation, Stage } from '../../engine/testing/simulation.ts';
+
+export interface FrameSample {
+  /** Commands, answers, the rules, and asking for tasks. */
+  readonly stepMs: number;
+  /** All of the frame's tasks, with their decoding and encoding. */
+  readonly aiMs: number;
+  readonly taskCount: number;
+}
+
+export interface TaskSample {
+  readonly kind: string;
+  readonly runMs: number;
+  readonly bytesIn: number;
+  readonly bytesOut: number;
+}
+
+export interface Samples {
+  readonly frames: readonly FrameSample[];
+  readonly tasks: readonly TaskSample[];
+  /** One for each frame that asked for a task. */
+  readonly briefingBytes: readonly number[];
+  readonly prepareMs: number;
+}
+
+/** Times the frames and tasks of the matches that it runs. */
+export class Meter implements Samples {
+  readonly frames: FrameSample[] = [];
+  readonly tasks: TaskSample[] = [];
+  readonly briefingBytes: number[] = [];
+  prepareMs = 0;
+  readonly #now: () => number;
+  /** Of the tasks that have just run, in their order. */
+  readonly #runsMs: number[] = [];
+  #preparingMs = 0;
+
+  constructor(now: () => number) {
+    this.#now = now;
+  }
+
+  /** The same AI, telling this meter its times. */
+  watch(ai: GameAi): GameAi {
+    return {
+      prepare: (world) => {
+        const startMs = this.#now();
+        const runners = Object.entries(ai.prepare(world));
+        this.prepareMs = this.#preparingMs = this.#now() - startMs;
+        return Object.fromEntries(runners.map(([kind, runner]) => [kind, this.#timed(runner)]));
+      },
+    };
+  }
+
+  /** The stage's AI must be one that this meter watches. */
+  simulate(stage: Stage): Simulation {
+    const match = new Match(stage);
+    return {
+      match,
+      runFrame: (inputs) => {
+        const startMs = this.#now();
+        const { refusals } = match.step(inputs);
+        const asks = match.think();
+        const steppedMs = this.#now();
+        this.#preparingMs = 0;
+        stage.tasks?.answer(asks);
+        const aiMs = asks.length > 0 ? this.#now() - steppedMs - this.#preparingMs : 0;
+        this.frames.push({ stepMs: steppedMs - startMs, aiMs, taskCount: this.#noteTasks(asks) });
+        return refusals;
+      },
+    };
+  }
+
+  #timed(runner: TaskRunner): TaskRunner {
+    return {
+      run: (input, context) => {
+        const startMs = this.#now();
+        const commands = runner.run(input, context);
+        this.#runsMs.push(this.#now() - startMs);
+        return commands;
+      },
+    };
+  }
+
+  /** Returns how many there were. */
+  #noteTasks(asks: readonly Ask[]): number {
+    const runsMs = this.#runsMs.splice(0);
+    const tasks = asks.flatMap((ask) => [...ask.tasks.values()].map((task) => ({ ask, task })));
+    tasks.forEach(({ ask: { kind }, task: { input, answer } }, index) => {
+      const bytes = { bytesIn: input.length, bytesOut: answer?.length ?? 0 };
+      this.tasks.push({ kind, runMs: runsMs[index] ?? 0, ...bytes });
+    });
+    if (asks[0]) this.briefingBytes.push(asks[0].briefing.length);
+    return tasks.length;
+  }
+}

@@ -1,0 +1,43 @@
+import type { PolicyName } from '../../engine/tasks/policies.ts';
+import { round, type LoadReport } from '../load/report.ts';
+import type { Advice, Situation } from './advice.ts';
+import type { Costs } from './costs.ts';
+
+/** One run of `load`, under one policy. */
+export interface Price {
+  /** `custom` is the config's own function. */
+  readonly policy: PolicyName | 'custom';
+  readonly isPresent: boolean;
+  readonly isAdvised: boolean;
+  readonly usdPerPlayerHour: number | null;
+  /** The part of that which is the slaves' requests and time. */
+  readonly slavesUsd: number;
+  readonly tasks: LoadReport['tasks'];
+}
+
+export interface ProfileReport {
+  readonly game: string;
+  readonly players: number;
+  readonly seconds: number;
+  readonly frameMs: number;
+  /** On this machine. */
+  readonly measured: Costs;
+  /** Assumed of AWS. */
+  readonly modelled: { readonly invokeMs: Situation['invokeMs'] };
+  readonly advice: Advice;
+  /** Metered on the emulator, at list prices. The present policy comes first. */
+  readonly prices: readonly Price[];
+}
+
+export function billOf({
+  usdPerPlayerHour,
+  bill,
+  tasks,
+}: LoadReport): Pick<Price, 'usdPerPlayerHour' | 'slavesUsd' | 'tasks'> {
+  const lines = (bill ?? []).filter(({ item }) => item.startsWith('Lambda slave '));
+  const slavesUsd = round(
+    lines.reduce((sum, { usd }) => sum + usd, 0),
+    4,
+  );
+  return { usdPerPlayerHour, slavesUsd, tasks };
+}
