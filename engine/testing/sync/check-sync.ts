@@ -8,7 +8,7 @@ import { Recorder } from './recorder.ts';
 import { rerunFrames } from './rerun-frames.ts';
 import { rerunTasks } from './rerun-tasks.ts';
 import { inSurroundings } from './surroundings.ts';
-import { SyncError, type Finding } from './sync-error.ts';
+import { errorOf, SyncError, type Finding } from './sync-error.ts';
 
 /** What {@link checkSync} plays: a test room's setup, and who plays in it. */
 export interface SyncSetup<Options = OptionValues, Room = TestRoom> extends TestRoomSetup<Options> {
@@ -52,11 +52,11 @@ export function checkSync(rules: Game, setup: SyncSetup = {}): SyncReport {
   const stopped = record(recorder, setup);
   const makeStage = (): Stage => inSurroundings('again', 0, () => stageOf(rules, setup)).result;
   const found = [rerunFrames(makeStage(), recorder.frames), rerunTasks(makeStage, recorder.tasks)];
-  const errors = [...found.map((finding) => finding && new SyncError(finding)), stopped];
+  const errors = [...found.map((finding) => finding && errorOf(finding)), stopped];
   const [earliest] = errors.filter((error) => error !== undefined).sort(byFrame);
   if (earliest) throw earliest;
   const reading = findReading(recorder);
-  if (reading) throw new SyncError(reading);
+  if (reading) throw errorOf(reading);
   return reportOf(recorder);
 }
 

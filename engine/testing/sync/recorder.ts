@@ -7,7 +7,7 @@ import { findDifference } from './difference.ts';
 import { areSameBytes, outcomeOf, snapshotOf, type Outcome } from './outcome.ts';
 import { findLoss, findSharedObjects } from './snapshot-loss.ts';
 import { inSurroundings, type Reading } from './surroundings.ts';
-import { SyncError, type Finding } from './sync-error.ts';
+import { errorOf, type Finding } from './sync-error.ts';
 
 /** One frame as it was played. */
 export interface PlayedFrame {
@@ -104,5 +104,5 @@ export class Recorder implements Simulation {
 }
 
 function refuse(finding: Finding | undefined): void {
-  if (finding) throw new SyncError(finding);
+  if (finding) throw errorOf(finding);
 }

@@ -59,15 +59,26 @@ export class SyncError extends Error {
   /** A guess, from what the game called and from further runs. */
   readonly likelyCause: SyncCause;
 
-  /** @internal */
-  constructor(finding: Finding) {
-    super(describe(finding), finding.trace === undefined ? {} : { cause: finding.trace });
-    const { frame, difference, problem, likelyCause } = finding;
-    this.frame = frame;
-    this.path = difference?.path ?? '';
-    this.values = difference && !problem ? [difference.first, difference.second] : undefined;
-    this.likelyCause = likelyCause;
+  /** For the sync test's own use. */
+  constructor(
+    message: string,
+    facts: Pick<SyncError, 'frame' | 'path' | 'values' | 'likelyCause'>,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+    this.frame = facts.frame;
+    this.path = facts.path;
+    this.values = facts.values;
+    this.likelyCause = facts.likelyCause;
   }
+}
+
+export function errorOf(finding: Finding): SyncError {
+  const { frame, difference, problem, likelyCause, trace } = finding;
+  const values =
+    difference && !problem ? ([difference.first, difference.second] as const) : undefined;
+  const facts = { frame, path: difference?.path ?? '', values, likelyCause };
+  return new SyncError(describe(finding), facts, trace === undefined ? {} : { cause: trace });
 }
 
 function describe(finding: Finding): string {

@@ -1,0 +1,42 @@
+// Runs the programs of docs/testing.md and docs/game-api.md, as they stand there.
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import * as engine from 'ghostloop';
+import { checkSync } from 'ghostloop/testing';
+import { afterAll, describe, expect, it } from 'vitest';
+
+// Within the checkout, where `ghostloop` resolves.
+mkdirSync('test-results', { recursive: true });
+const folder = mkdtempSync(resolve('test-results/manual-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const programsOf = (text) => [...text.matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
+
+function run(name, code) {
+  writeFileSync(join(folder, name), code);
+  return import(join(folder, name));
+}
+
+describe('the page on testing', async () => {
+  const programs = programsOf(readFileSync('docs/testing.md', 'utf8'));
+  await run('tag.ts', programs.join('').replaceAll('./game/', '../../test/projects/tag/game/'));
+});
+
+describe('the game API', () => {
+  const page = readFileSync('docs/game-api.md', 'utf8');
+
+  it('shows a game that runs, and stays in sync', async () => {
+    const [rulesCode, aiCode] = programsOf(page);
+    const { default: rules } = await run('rules.ts', rulesCode);
+    const { default: ai } = await run('ai.ts', aiCode);
+    expect(checkSync(rules, { ai })).toMatchObject({ frames: 600, tasks: 200 });
+  });
+
+  it('names every export, and every member of the toolkits', () => {
+    const { Angle, Vec, t, option, Random } = engine;
+    const methods = Object.getOwnPropertyNames(Random.prototype);
+    const names = [engine, Angle, Vec, t, option].flatMap((each) => Object.keys(each));
+    const missing = [...names, ...methods].filter((name) => !RegExp(`[\`.]${name}\\b`).test(page));
+    expect(missing).toEqual(['constructor']);
+  });
+});
