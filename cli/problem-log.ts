@@ -14,6 +14,22 @@ export function formatProblem({ functionName, level, line }: LogEntry): string |
   return `[${functionName}] ${level}: ${fields.success ? formatFields(fields.output) : line}`;
 }
 
+/** An error line that carries a trace: one that a handler caught and logged, or one that it died of. */
+export function readThrow({
+  functionName,
+  level,
+  line,
+}: LogEntry): { heading: string; trace: string } | undefined {
+  if (level !== 'error') return undefined;
+  const fields = v.safeParse(structuredLine, line);
+  if (!fields.success) {
+    const heading = `The ${functionName} failed.`;
+    return line.includes('\n    at ') ? { heading, trace: line } : undefined;
+  }
+  const { message, trace } = fields.output;
+  return typeof trace === 'string' ? { heading: formatValue(message), trace } : undefined;
+}
+
 function formatFields({ message, ...fields }: Record<string, unknown>): string {
   const words = message === undefined ? [] : [formatValue(message)];
   const stacks: string[] = [];

@@ -5,10 +5,14 @@ import { DEFAULTS } from '../engine/config.ts';
 import { ISSUER_ENTRIES, serviceNames } from '../engine/contracts/services-schema.ts';
 import { USAGE_LIMIT_ENTRIES } from '../engine/contracts/usage-limits-schema.ts';
 import { POLICY_NAMES } from '../engine/tasks/policies.ts';
-import { importDefault } from './default-export.ts';
+import { isRecord } from '../engine/game/field-checks.ts';
+import { nearestName } from '../engine/game/nearest-name.ts';
+import type { OnInput } from './bundling/report-inputs.ts';
+import { runModules } from './loading/run-modules.ts';
 import { MAX_SEED, MIN_MAZE_SIDE_CELLS } from './maps/generate-maze.ts';
 import { MAX_SIDE_CELLS } from './maps/limits.ts';
 import { countTileTests } from './maps/wall-options.ts';
+import { ProjectError, type Mistake } from './mistakes.ts';
 
 export const CONFIG_FILE_NAME = 'ghostloop.config.ts';
 
@@ -25,7 +29,10 @@ function settings<Entries extends v.ObjectEntries>(
 ): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
   const names = Object.keys(entries).join(', ');
   return v.strictObject(entries, (issue) => {
-    if (issue.expected === 'never') return `is not a setting. The settings are ${names}.`;
+    if (issue.expected === 'never') {
+      const meant = nearestName(String(issue.input), Object.keys(entries));
+      return `is not a setting. ${meant ? `Did you mean ${meant}?` : `The settings are ${names}.`}`;
+    }
     return issue.expected === 'Object' ? `must be an object with ${names}.` : 'is missing. Add it.';
   });
 }
@@ -122,24 +129,58 @@ const configSchema = settings({
 /** A checked config, with its defaults filled in and every game in the long form. */
 export type ProjectConfig = v.InferOutput<typeof configSchema>;
 
-/** Loads a config file. Its mistakes are reported all at once. */
-export async function loadConfig(file: string): Promise<ProjectConfig> {
+/** As much as could be learnt of a config. There is a `config` only if there are no mistakes. */
+export interface ConfigOutcome {
+  readonly mistakes: readonly Mistake[];
+  readonly config: ProjectConfig | undefined;
+  /** The entries that have no mistake, so that their games can be checked in the same go. */
+  readonly games: ProjectConfig['games'];
+  readonly allowsWideOptions: boolean;
+}
+
+/** Loads a config file. Throws only if there is nothing to check. */
+export async function loadConfig(file: string, onInput?: OnInput): Promise<ConfigOutcome> {
+  onInput?.(file);
   if (!existsSync(file)) {
     throw new Error(`There is no ${file}. Run this in the folder that holds ${CONFIG_FILE_NAME}.`);
   }
   if (!isInModulePackage(dirname(file))) {
     throw new Error(`${file} must be an ES module. Put "type": "module" in its package.json.`);
   }
-  const exported = await importDefault(file);
+  const { defaults } = await runModules([file], onInput);
+  const [exported] = defaults;
   if (exported === undefined) {
-    throw new Error(`${file} has no default export. Write: export default defineConfig({ games })`);
+    const message = 'It has no default export. Write: export default defineConfig({ games })';
+    throw new ProjectError([{ file, message }]);
   }
+  const { config, messages } = parseConfig(exported);
+  const { games, limits } = isRecord(exported) ? exported : { games: [], limits: {} };
+  return {
+    mistakes: messages.map((message) => ({ file, message })),
+    config,
+    games: (Array.isArray(games) ? games : []).flatMap((entry) => {
+      const result = v.safeParse(gameEntry, entry);
+      return result.success ? [result.output] : [];
+    }),
+    allowsWideOptions: isRecord(limits) && limits.wideOptions === true,
+  };
+}
+
+function parseConfig(exported: unknown): { config?: ProjectConfig; messages: string[] } {
   const result = v.safeParse(configSchema, exported);
-  if (result.success) return result.output;
-  const mistakes = result.issues.map(
-    (issue) => `  ${v.getDotPath(issue) ?? 'The default export'} ${issue.message}`,
+  if (result.success) return { config: result.output, messages: [] };
+  const describe = (issue: v.BaseIssue<unknown>): string =>
+    `${v.getDotPath(issue) ?? 'The default export'} ${issue.message}`;
+  const messages = result.issues.map(describe);
+  // Valibot names only an object's first unknown key, so that one is taken out to find the next.
+  const strangers = result.issues.flatMap(({ expected, path: steps }) =>
+    expected === 'never' ? (steps?.slice(-1) ?? []) : [],
   );
-  throw new Error([`${file} needs correcting:`, ...mistakes].join('\n'));
+  const removed = strangers.filter(
+    ({ input, key }) => isRecord(input) && Reflect.deleteProperty(input, String(key)),
+  );
+  if (removed.length > 0) messages.push(...parseConfig(exported).messages);
+  return { messages };
 }
 
 function isInModulePackage(folder: string): boolean {

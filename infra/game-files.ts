@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { OnInput } from './bundling/report-inputs.ts';
 
 /** A game's three entries, kept apart so that each is bundled only where it runs. */
 export interface GameFiles {
@@ -11,20 +12,34 @@ export interface GameFiles {
   readonly cover?: string | undefined;
 }
 
-export function findGameFiles(folder: string): GameFiles {
-  if (!existsSync(folder)) {
-    throw new Error(`There is no game folder ${folder}. Correct "games" in the config.`);
-  }
-  const rules = join(folder, 'rules.ts');
-  const ai = join(folder, 'ai.ts');
-  const draw = join(folder, 'draw.ts');
-  const cover = join(folder, 'cover.svg');
-  const missing = [rules, draw].find((file) => !existsSync(file));
-  if (missing) throw new Error(`There is no ${missing}. A game needs a rules.ts and a draw.ts.`);
-  return {
-    rules,
-    draw,
-    ai: existsSync(ai) ? ai : undefined,
-    cover: existsSync(cover) ? cover : undefined,
+type Needed = 'folder' | 'rules' | 'draw';
+
+/** Also says, of each thing that a game needs and this one lacks, how to supply it. */
+export function findGameFiles(
+  folder: string,
+  onInput?: OnInput,
+): { files: GameFiles; missing: ReadonlyMap<Needed, string> } {
+  const find = (name: string): string | undefined => {
+    const file = join(folder, name);
+    onInput?.(file);
+    return existsSync(file) ? file : undefined;
   };
+  const missing = new Map<Needed, string>();
+  const need = (entry: Needed): string => {
+    const file = join(folder, `${entry}.ts`);
+    if (find(`${entry}.ts`)) return file;
+    if (existsSync(folder)) {
+      missing.set(entry, `There is no ${file}. A game needs a rules.ts and a draw.ts.`);
+    } else {
+      missing.set('folder', `There is no game folder ${folder}. Correct "games" in the config.`);
+    }
+    return file;
+  };
+  const files = {
+    rules: need('rules'),
+    draw: need('draw'),
+    ai: find('ai.ts'),
+    cover: find('cover.svg'),
+  };
+  return { files, missing };
 }

@@ -1,17 +1,12 @@
 import { join, resolve } from 'node:path';
 import type { GameEntry, WallOptions } from '../engine/config.ts';
-import { isGame, type Game } from '../engine/game/definition.ts';
-import { hashGameCode } from './bundling/code-hash.ts';
+import type { OnInput } from './bundling/report-inputs.ts';
 import { CONFIG_FILE_NAME, loadConfig, type ProjectConfig } from './config-file.ts';
-import { importDefault } from './default-export.ts';
-import { findGameFiles, type GameFiles } from './game-files.ts';
-import {
-  compileMaps,
-  hasMapsFolder,
-  listMapNames,
-  type GameMaps,
-  type MapChoices,
-} from './maps/game-maps.ts';
+import { loadGame, type ProjectGame } from './loading/load-game.ts';
+import { hasMapsFolder, listMapNames } from './maps/game-maps.ts';
+import { mistakesIn, ProjectError, type Mistake } from './mistakes.ts';
+
+export type { ProjectGame };
 
 export interface ProjectOptions {
   /** The folder that holds `ghostloop.config.ts`. */
@@ -22,6 +17,8 @@ export interface ProjectOptions {
   readonly walls?: WallOptions | undefined;
   /** Told how each Tiled map was read. */
   readonly onMapNote?: ((note: string) => void) | undefined;
+  /** Told of each file or folder on which the result depends, even if loading then fails. */
+  readonly onInput?: OnInput | undefined;
 }
 
 /** A config and the games that it lists. All paths are absolute. */
@@ -32,29 +29,34 @@ export interface Project {
   readonly games: readonly ProjectGame[];
 }
 
-export interface ProjectGame extends GameMaps {
-  readonly folder: string;
-  readonly files: GameFiles;
-  readonly rules: Game;
-  /** Changes with the game's rules, AI and maps, and with the engine code that they use. */
-  readonly codeHash: string;
-}
-
-/** Loads and checks a project's config, its games' rules and their maps. */
+/**
+ * Loads and checks a project as it is on disk now: its config, its games' entries and their maps.
+ * @throws {ProjectError} with all of their mistakes.
+ */
 export async function loadProject(options: ProjectOptions): Promise<Project> {
+  const { map, walls, onMapNote: onNote, onInput } = options;
   const directory = resolve(options.directory);
   const configFile = join(directory, CONFIG_FILE_NAME);
-  const config = await loadConfig(configFile);
-  const { map, walls, onMapNote: onNote } = options;
-  const takers = map === undefined ? [] : gamesThatTake(map, directory, config.games);
-  const games = await Promise.all(
-    config.games.map((entry) => {
+  const loaded = await loadConfig(configFile, onInput);
+  const { config, games: entries, allowsWideOptions } = loaded;
+  const mistakes = [...loaded.mistakes];
+  let takers: GameEntry[] = [];
+  try {
+    if (map !== undefined && config) takers = gamesThatTake(map, directory, entries);
+  } catch (error) {
+    mistakes.push(...mistakesIn(error));
+  }
+  const outcomes = await Promise.all(
+    entries.map(async (entry) => {
+      const folder = resolve(directory, entry.folder);
       const choice = takers.includes(entry) ? { chosen: map, walls } : { chosen: entry.map };
       const choices = { directory, entries: entry.maps, onNote, ...choice };
-      return loadGame(resolve(directory, entry.folder), choices);
+      return { folder, ...(await loadGame({ folder, choices, allowsWideOptions, onInput })) };
     }),
   );
-  checkIdsDiffer(games);
+  mistakes.push(...outcomes.flatMap((outcome) => outcome.mistakes), ...repeatedIds(outcomes));
+  if (config === undefined || mistakes.length > 0) throw new ProjectError(mistakes);
+  const games = outcomes.flatMap(({ game }) => game ?? []);
   return { directory, configFile, config, games };
 }
 
@@ -72,30 +74,11 @@ function gamesThatTake(map: string, directory: string, games: readonly GameEntry
   return withName.length > 0 ? withName : withMaps;
 }
 
-async function loadGame(folder: string, choices: MapChoices): Promise<ProjectGame> {
-  const files = findGameFiles(folder);
-  const maps = compileMaps(folder, choices);
-  const [rules, codeHash] = await Promise.all([loadRules(files), hashGameCode(files, maps)]);
-  return { folder, files, rules, codeHash, ...maps };
-}
-
-async function loadRules(files: GameFiles): Promise<Game> {
-  const rules = await importDefault(files.rules);
-  if (!isGame(rules)) {
-    throw new Error(`${files.rules} exports no game. Write: export default defineGame({ … })`);
-  }
-  if (files.ai === undefined && Object.keys(rules.tasks ?? {}).length > 0) {
-    throw new Error(`${files.rules} has tasks, but nothing runs them. Add an ai.ts beside it.`);
-  }
-  return rules;
-}
-
-function checkIdsDiffer(games: readonly ProjectGame[]): void {
-  for (const game of games) {
-    const first = games.find((other) => other.rules.id === game.rules.id);
-    if (first && first !== game) {
-      const folders = `${first.folder} and ${game.folder}`;
-      throw new Error(`${folders} both have the id "${game.rules.id}". Give each game its own.`);
-    }
-  }
+function repeatedIds(games: readonly { folder: string; id?: string | undefined }[]): Mistake[] {
+  return games.flatMap((game) => {
+    const first = games.find(({ id }) => id !== undefined && id === game.id);
+    if (first === undefined || first === game) return [];
+    const folders = `${first.folder} and ${game.folder}`;
+    return { message: `${folders} both have the id "${game.id}". Give each game its own.` };
+  });
 }

@@ -11,11 +11,13 @@ export interface Assembly {
 }
 
 /**
- * Synthesizes the stack that `cdk deploy` ships into the bundle's folder, leaving out the checks
- * and metadata that take most of the time.
+ * Synthesizes the stack that `cdk deploy` ships, leaving out the checks and metadata that take most
+ * of the time.
  */
-export function synthesizeQuickly(props: GhostloopProps): Assembly {
-  const assemblyDirectory = join(props.bundle.directory, 'assembly');
+export function synthesizeQuickly(
+  props: GhostloopProps,
+  assemblyDirectory = join(props.bundle.directory, 'assembly'),
+): Assembly & { readonly app: App } {
   const app = new App({
     outdir: assemblyDirectory,
     autoSynth: false,
@@ -25,5 +27,5 @@ export function synthesizeQuickly(props: GhostloopProps): Assembly {
   });
   const { stackName, templateFile } = new GhostloopStack(app, DEFAULT_STACK_NAME, props);
   app.synth();
-  return { assemblyDirectory, stackName, templateFile: join(assemblyDirectory, templateFile) };
+  return { app, assemblyDirectory, stackName, templateFile: join(assemblyDirectory, templateFile) };
 }

@@ -11,7 +11,7 @@ import type { Emulator } from './types.ts';
 export function createHandle(
   { addresses, clock, metrics }: Cloud,
   deployment: Deployment,
-  controlUrl: string,
+  { controlUrl, warmsAfterDeploy }: { controlUrl: string; warmsAfterDeploy: boolean },
   stop: () => Promise<void>,
 ): Emulator {
   const startMs = clock.monotonicMs();
@@ -55,7 +55,11 @@ export function createHandle(
     metrics: (sinceMs = 0) => metrics.report(sinceMs),
     alarms: () => deployment.alarms.map((alarm) => evaluateAlarm(alarm, metrics, clock.now())),
     events: () => [...eventBridge.events],
-    deploy: async (assembly) => deployment.update(new Stack(assembly)),
+    async deploy(assembly) {
+      const inUse = lambda.functions.filter(({ threadCount }) => threadCount > 0);
+      deployment.update(new Stack(assembly));
+      if (warmsAfterDeploy) for (const each of inUse) each.warm();
+    },
     kill: (name) => lambda.named(name).killRunning(),
     cutSockets: () => apis.cutSockets(),
     stop,

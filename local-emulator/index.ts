@@ -25,4 +25,5 @@ export {
   type EmulatorOptions,
   type LogEntry,
   type LogLevel,
+  type SiteTool,
 } from './types.ts';

@@ -60,7 +60,10 @@ async function boot(settings: Settings, teardown: Teardown): Promise<Emulator> {
   teardown.add(() => clock.stop());
   const deployment = new Deployment(stack, await startServices(cloud, stack, settings, teardown));
   const { lambda, apis, site } = deployment.services;
-  const emulator = createHandle(cloud, deployment, controlUrl, () => teardown.run());
+  const { siteTool, warmsAfterDeploy = false } = settings;
+  const emulator = createHandle(cloud, deployment, { controlUrl, warmsAfterDeploy }, () =>
+    teardown.run(),
+  );
 
   const control = controlRequests(emulator, (ms) => {
     const { widgets, alarms } = deployment;
@@ -68,7 +71,7 @@ async function boot(settings: Settings, teardown: Teardown): Promise<Emulator> {
     return viewDashboard(dashboard, clock.now(), ms);
   });
   const aws = awsRequests(deployment.services, new InvokeApi(cloud, lambda));
-  playerPort.serve(playerRequests(url, site, apis), playerUpgrades(apis));
+  playerPort.serve(playerRequests(url, site, apis, siteTool), playerUpgrades(apis, siteTool));
   awsPort.serve(loopbackOnly(awsUrl, aws));
   controlPort.serve(loopbackOnly(controlUrl, control));
   return emulator;

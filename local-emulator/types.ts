@@ -2,6 +2,7 @@ import type { Usage } from './billing/usage.ts';
 import type { Clock } from './clock.ts';
 import type { AlarmStatus, MetricsReport } from './cloudwatch/report.ts';
 import type { BusEvent } from './eventbridge/events.ts';
+import type { RequestHandler, UpgradeHandler } from './http/listener.ts';
 import type { Stats } from './lambda/stats.ts';
 
 export const CLOUD_PROFILES = ['instant', 'aws', 'new-account'] as const;
@@ -27,6 +28,16 @@ export interface AssemblyLocation {
   readonly stackName: string;
 }
 
+/** A development tool's corner of the player port, which AWS has no counterpart of. */
+export interface SiteTool {
+  /** Requests and upgrades whose path starts with this are the tool's. */
+  readonly pathPrefix: string;
+  readonly handle: RequestHandler;
+  readonly upgrade: UpgradeHandler;
+  /** HTML to add to the head of each page that the site serves. */
+  headHtml(): string;
+}
+
 export interface EmulatorOptions extends AssemblyLocation {
   /** Where DynamoDB keeps its items. Without it they live in memory. */
   readonly dataDirectory?: string;
@@ -48,6 +59,9 @@ export interface EmulatorOptions extends AssemblyLocation {
   readonly threadLimit?: number;
   /** Drives every delay, timeout and retry of the services. Default: the system's. */
   readonly clock?: Clock;
+  readonly siteTool?: SiteTool;
+  /** After a deploy, starts a thread at once for each changed function that had one. Lambda does not. */
+  readonly warmsAfterDeploy?: boolean;
 }
 
 /** A running stack. No address ends in a slash. Functions go by their short names. */
@@ -79,7 +93,7 @@ export interface Emulator {
   events(): BusEvent[];
   /**
    * Updates the running stack. Invocations under way finish on their old code, and data, sockets
-   * and counters stay. A refusal changes nothing. Earlier assemblies must stay on disk until `stop`.
+   * and counters stay. A refusal changes nothing. The site forgets old files that have left the disk.
    */
   deploy(assembly: AssemblyLocation): Promise<void>;
   /** Ends the function's running environments at once, as a crash. Returns how many. */

@@ -29,7 +29,7 @@ export function formatBanner({
   if (url.startsWith('https:')) {
     lines.push('', '  The certificate is self-signed, so each browser asks you to accept it.');
   }
-  return [...lines, '', '  Press Ctrl-C to stop.', ''].join('\n');
+  return [...lines, '', '  Saving a file reloads it. Press Ctrl-C to stop.', ''].join('\n');
 }
 
 function describeLan(lanUrls: readonly string[]): string[] {

@@ -5,7 +5,7 @@ import type { DevFlags } from './run.ts';
 export function addDevCommand(program: Command): void {
   const command = program
     .command('dev')
-    .description('run the project in this folder on the local emulator')
+    .description('run the project in this folder on the local emulator, and reload it at each save')
     .option(
       '--port <number>',
       "the players' port; 0 picks a free one",

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import { RAISED_LIMITS } from '../../engine/contracts/usage-limits.ts';
-import { startLocalPlatform } from '../local-platform.ts';
 import { platformOptions, type PlatformFlags } from '../platform-flags.ts';
-import { formatProblem } from '../problem-log.ts';
 import { formatBanner, type Addresses } from './banner.ts';
 import { certificateFor } from './certificate.ts';
+import { DevSession } from './dev-session.ts';
 import { lanHosts, onHost } from './lan.ts';
 import { localOperatorLink } from './local-operator.ts';
 
@@ -17,21 +16,18 @@ export interface DevFlags extends PlatformFlags {
   readonly json?: boolean;
 }
 
-/** Runs the platform until the process is told to stop. */
+/** Runs the platform, and reloads it at each save, until the process is told to stop. */
 export async function runDev(flags: DevFlags): Promise<void> {
   const hosts = flags.lan ? lanHosts() : [];
-  const platform = await startLocalPlatform({
+  const options = {
     ...platformOptions(flags),
     port: flags.port,
     dataDirectory: resolve(flags.data),
     lan: flags.lan,
     tls: flags.https ? await certificateFor(hosts, resolve('.ghostloop')) : undefined,
     props: { limits: flags.limits ? undefined : RAISED_LIMITS },
-    onLog: (entry) => {
-      const problem = formatProblem(entry);
-      if (problem !== undefined) console.error(problem);
-    },
-  });
+  };
+  const platform = await DevSession.start(options, console.error);
   const stopRequested = nextStopSignal();
   try {
     const { url, controlUrl, dashboardUrl } = platform.emulator;

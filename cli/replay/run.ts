@@ -1,10 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import { messageOf } from '../../engine/errors.ts';
-import type { GameAi } from '../../engine/game/ai.ts';
 import type { GameBuild } from '../../engine/game/build.ts';
 import { Replay, ReplayError } from '../../engine/room/replay.ts';
-import { importDefault } from '../../infra/default-export.ts';
 import { loadProject } from '../../infra/project.ts';
 import { endingOf } from '../../web-client/sdk/index.ts';
 import { findRecording } from './find-recording.ts';
@@ -61,14 +59,7 @@ async function buildOf(id: string): Promise<GameBuild> {
       `This is a match of "${id}", and the games here are: ${ids}. Run it in that game's project.`,
     );
   }
-  if (game.files.ai === undefined) return game;
-  const ai = await importDefault(game.files.ai);
-  if (isAi(ai)) return { ...game, ai };
-  throw new Error(`${game.files.ai} exports no AI. Write: export default defineAi(rules, …)`);
-}
-
-function isAi(value: unknown): value is GameAi {
-  return typeof value === 'object' && value !== null && 'prepare' in value;
+  return game;
 }
 
 function replayWhole(build: GameBuild, recording: Recording): ReplayReport {

@@ -24,7 +24,10 @@ export interface RoomSettings {
 }
 
 /** Checks what a player asked for. Beside the game's own options, `map` names one of its maps. */
-export function chooseSettings(build: GameBuild, asked: OptionTexts): RoomSettings {
+export function chooseSettings(
+  build: Pick<GameBuild, 'maps' | 'defaultMap'> & { rules: Pick<Game, 'id' | 'options'> },
+  asked: OptionTexts,
+): RoomSettings {
   const { map = build.defaultMap, ...texts } = asked;
   if (map !== build.defaultMap && !Object.hasOwn(build.maps, map)) {
     const names = Object.keys(build.maps).join(', ') || 'none';
@@ -36,7 +39,7 @@ export function chooseSettings(build: GameBuild, asked: OptionTexts): RoomSettin
 }
 
 /** Throws an {@link OptionError} if a value is beyond what the game lets players choose. */
-export function checkForPlayers(rules: Game, { options }: RoomSettings): void {
+export function checkForPlayers(rules: Pick<Game, 'options'>, { options }: RoomSettings): void {
   for (const [name, { forPlayers }] of Object.entries(rules.options ?? {})) {
     if (forPlayers === undefined || forPlayers.parse(options[name] ?? '') !== undefined) continue;
     throw new OptionError(
@@ -45,11 +48,11 @@ export function checkForPlayers(rules: Game, { options }: RoomSettings): void {
   }
 }
 
-export function optionsOf(rules: Game, texts: OptionTexts): OptionValues {
+export function optionsOf(rules: Pick<Game, 'options'>, texts: OptionTexts): OptionValues {
   return parseOptions(rules.options ?? {}, texts);
 }
 
-export function buildWorld(rules: Game, packedMap: string): unknown {
+export function buildWorld(rules: Pick<Game, 'world'>, packedMap: string): unknown {
   return rules.world?.(unpackMap(packedMap));
 }
 

@@ -13,19 +13,30 @@ export interface Bundle {
   readonly directory: string;
   /** Each function's folder. */
   readonly functions: Readonly<Record<FunctionName, string>>;
-  /** A hash of the master's code. A running master that sees another passes its rooms on. */
+  /** A hash of the master's code and source map. A running master that sees another passes its rooms on. */
   readonly release: string;
   /** The web client's folder. */
   readonly site: string;
+  /** If asked for, a folder with the web client's source maps, which no deploy ships. */
+  readonly siteMaps: string | undefined;
   /** The source files that each part was made from. */
   readonly sources: ReadonlyMap<FunctionName | 'site', readonly string[]>;
 }
 
+export interface BundleOptions {
+  /** Also writes the web client's source maps, beside the site. */
+  readonly mapsSite?: boolean | undefined;
+}
+
 /** Bundles the four functions and the web client, side by side. */
-export async function bundleProject(project: Project): Promise<Bundle> {
+export async function bundleProject(
+  project: Project,
+  { mapsSite }: BundleOptions = {},
+): Promise<Bundle> {
   const directory = createBuildFolder(project.directory);
   const functions = perFunction((name) => join(directory, 'functions', name));
   const site = join(directory, 'site');
+  const siteMaps = mapsSite ? join(directory, 'site-maps') : undefined;
   const sources = new Map<FunctionName | 'site', string[]>();
 
   const results = await Promise.allSettled([
@@ -34,7 +45,7 @@ export async function bundleProject(project: Project): Promise<Bundle> {
     }),
     // Vite is slow to load, so it loads while esbuild's own process is at work.
     import('./client-bundle.ts').then(async ({ bundleClient }) => {
-      sources.set('site', await bundleClient(project, site));
+      sources.set('site', await bundleClient(project, site, siteMaps));
     }),
   ]);
   const failure = results.find((result) => result.status === 'rejected');
@@ -42,7 +53,10 @@ export async function bundleProject(project: Project): Promise<Bundle> {
     removeBuildFolder(directory);
     throw failure.reason;
   }
-  const masterCode = readFileSync(join(functions.master, 'index.mjs'));
-  const release = createHash('sha256').update(masterCode).digest('hex').slice(0, 12);
-  return { project, directory, functions, release, site, sources };
+  const hash = createHash('sha256');
+  // With the games' source map, or a running master would go on naming lines that have since moved.
+  for (const name of ['platform.mjs', 'index.mjs', 'index.mjs.map'])
+    hash.update(readFileSync(join(functions.master, name)));
+  const release = hash.digest('hex').slice(0, 12);
+  return { project, directory, functions, release, site, siteMaps, sources };
 }

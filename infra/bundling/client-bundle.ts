@@ -1,13 +1,23 @@
+import { mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { build, type Plugin } from 'vite';
 import type { Project } from '../project.ts';
+import { explainBuildError } from './build-errors.ts';
 import { clientModules } from './client-modules.ts';
 import { platformFile } from './platform-file.ts';
 import { bundleServiceWorker } from './service-worker-bundle.ts';
 import { HASHED_FOLDER } from './site-layout.ts';
 import { linkWorkers } from './task-workers.ts';
 
-/** Bundles the web client into `directory`, and lists the source files that it read. */
-export async function bundleClient(project: Project, directory: string): Promise<string[]> {
+/**
+ * Bundles the web client into `directory`, and lists the source files that it read. Its files are
+ * the same with or without `mapsDirectory`, which gets their source maps.
+ */
+export async function bundleClient(
+  project: Project,
+  directory: string,
+  mapsDirectory?: string,
+): Promise<string[]> {
   const sources: string[] = [];
   const built = await build({
     root: platformFile('web-client/app'),
@@ -24,9 +34,18 @@ export async function bundleClient(project: Project, directory: string): Promise
       emptyOutDir: false,
       assetsDir: HASHED_FOLDER,
       reportCompressedSize: false,
+      sourcemap: mapsDirectory !== undefined && 'hidden',
+      rolldownOptions: { output: { sourcemapExcludeSources: true } },
     },
+  }).catch((error: unknown) => {
+    throw explainBuildError(error, project.directory);
   });
   const output = [built].flat().flatMap((result) => ('output' in result ? result.output : []));
+  for (const { fileName } of output) {
+    if (mapsDirectory === undefined || !fileName.endsWith('.js.map')) continue;
+    mkdirSync(dirname(join(mapsDirectory, fileName)), { recursive: true });
+    renameSync(join(directory, fileName), join(mapsDirectory, fileName));
+  }
   await bundleServiceWorker(project, directory, output);
   return sources;
 }

@@ -40,7 +40,7 @@ function describeGame(game: ProjectGame, { config }: Project, coverVariable: str
     title: ${quote(game.rules.title ?? game.rules.id)},
     description: ${quote(game.rules.description ?? '')},
     coverUrl: ${coverVariable},
-    presets: ${quote(listPresets(game, config.limits.wideOptions === true))},
+    presets: ${quote(listPresets(game))},
     codeHash: ${quote(game.codeHash)},
     loadRules: () => import(${quote(game.files.rules)}),
     loadAi: () => ${game.files.ai ? `import(${quote(game.files.ai)})` : 'Promise.resolve({})'},

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { build } from 'esbuild';
 import type { GameFiles } from '../game-files.ts';
 import type { GameMaps } from '../maps/game-maps.ts';
+import { explainBuildError } from './build-errors.ts';
 import { platformFile } from './platform-file.ts';
 
 /** What phone and cloud say to each other, and the frame that a replay runs again. */
@@ -28,6 +29,8 @@ export async function hashGameCode(files: GameFiles, maps: GameMaps): Promise<st
     legalComments: 'none',
     write: false,
     logLevel: 'silent',
+  }).catch((error: unknown) => {
+    throw explainBuildError(error, process.cwd());
   });
   const hash = createHash('sha256');
   for (const file of outputFiles) hash.update(file.contents);

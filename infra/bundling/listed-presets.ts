@@ -1,6 +1,7 @@
-import { chooseSettings, checkForPlayers } from '../../engine/game/build.ts';
+import { checkForPlayers, chooseSettings } from '../../engine/game/build.ts';
+import type { Game, Preset } from '../../engine/game/definition.ts';
 import { OptionError } from '../../engine/game/options.ts';
-import type { ProjectGame } from '../project.ts';
+import type { GameMaps } from '../maps/game-maps.ts';
 
 interface ListedPreset {
   readonly name: string;
@@ -8,28 +9,46 @@ interface ListedPreset {
   readonly settings: string;
 }
 
-/** A game's presets as the page lists them. Throws if the lobby would refuse a player any of them. */
-export function listPresets(game: ProjectGame, allowsWideOptions: boolean): ListedPreset[] {
-  const { map, options: defaults } = chooseSettings(game, {});
+interface PresetGame extends GameMaps {
+  readonly rules: Partial<Game>;
+}
+
+/** A game's presets as the page lists them. */
+export function listPresets(game: PresetGame): ListedPreset[] {
+  const { map, options: defaults } = chooseSettings(withId(game), {});
   const usual = new Map(Object.entries({ ...defaults, map }));
-  return (game.rules.presets ?? []).map(({ name, description, options }, index, all) => {
-    const refuse = (reason: string): never => {
-      throw new Error(`Correct the preset "${name}" in ${game.files.rules}. ${reason}`);
-    };
-    if (name.trim() === '' || all.findIndex((other) => other.name === name) < index)
-      refuse('Each needs a name of its own.');
-    const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+  return (game.rules.presets ?? []).map((preset) => {
+    // Spelt as the leaderboards spell their settings, so that the page can give them the preset's name.
+    const query = queryOf(preset);
+    for (const [key, value] of usual) query.delete(key, value);
+    query.sort();
+    return { name: preset.name, description: preset.description, settings: query.toString() };
+  });
+}
+
+/** Each preset that the lobby would refuse a player, with the reason. */
+export function checkPresets(game: PresetGame, allowsWideOptions: boolean): string[] {
+  return (game.rules.presets ?? []).flatMap((preset, index, all) => {
+    const { name } = preset;
+    const isNamed = name.trim() !== '' && all.findIndex((other) => other.name === name) === index;
+    const reasons = isNamed ? [] : ['Each needs a name of its own.'];
     try {
-      const settings = chooseSettings(game, Object.fromEntries(query));
+      const settings = chooseSettings(withId(game), Object.fromEntries(queryOf(preset)));
       if (!allowsWideOptions) checkForPlayers(game.rules, settings);
     } catch (error) {
       if (!(error instanceof OptionError)) throw error;
-      refuse(error.message);
+      reasons.push(error.message);
     }
-    // Spelt as the leaderboards spell their settings, so that the page can give them the preset's name.
-    for (const [key, value] of usual) query.delete(key, value);
-    query.sort();
-    return { name, description, settings: query.toString() };
+    return reasons.map((reason) => `Correct the preset "${name}". ${reason}`);
   });
+}
+
+/** A definition with mistakes may have no id, and its presets can be checked all the same. */
+function withId(game: PresetGame): Parameters<typeof chooseSettings>[0] {
+  return { ...game, rules: { id: '', ...game.rules } };
+}
+
+function queryOf({ options }: Preset<object>): URLSearchParams {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
 }

@@ -59,6 +59,15 @@ export class EnvironmentPool {
     this.#serve();
   }
 
+  /** Starts a thread ahead of the next call, unless one has the present code. */
+  warm(): void {
+    const { cloud, revision } = this.#blueprint();
+    if ([...this.all].some((each) => each.isAlive && each.revision === revision)) return;
+    const environment = this.#startThread();
+    environment.idleSinceMs = cloud.clock.monotonicMs();
+    this.#idle.push(environment);
+  }
+
   /** Frees the thread that has been idle longest. */
   evictOne(): void {
     this.#idle.shift()?.kill();

@@ -104,6 +104,10 @@ export class LambdaFunction {
     while (this.idleCount > 0) this.evictOne();
   }
 
+  warm(): void {
+    this.#pool.warm();
+  }
+
   killRunning(): number {
     const running = [...this.#pool.busy].filter(({ isAlive }) => isAlive);
     for (const environment of running) environment.kill();

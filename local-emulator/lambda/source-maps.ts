@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { SourceMap } from 'node:module';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const POSITION = /((?:file:\/\/)?(?:\b[A-Z]:)?[/\\][^\s()"']+\.[cm]?js):(\d+):(\d+)/g;
@@ -9,11 +10,12 @@ const POSITION = /((?:file:\/\/)?(?:\b[A-Z]:)?[/\\][^\s()"']+\.[cm]?js):(\d+):(\
  * A map is read only when a trace first needs it, so a cold start pays nothing.
  */
 export class SourceMaps {
-  readonly #codeDirectory: string;
+  readonly #assemblyDirectory: string;
   readonly #maps = new Map<string, SourceMap>();
 
   constructor(codeDirectory: string) {
-    this.#codeDirectory = codeDirectory;
+    // One function may log a trace that another gave it.
+    this.#assemblyDirectory = dirname(codeDirectory);
   }
 
   apply(text: string): string {
@@ -29,7 +31,7 @@ export class SourceMaps {
   #mapOf(file: string): SourceMap | undefined {
     try {
       const path = `${file.startsWith('file:') ? fileURLToPath(file) : file}.map`;
-      if (!this.#maps.has(path) && path.startsWith(this.#codeDirectory) && existsSync(path)) {
+      if (!this.#maps.has(path) && path.startsWith(this.#assemblyDirectory) && existsSync(path)) {
         this.#maps.set(path, new SourceMap(JSON.parse(readFileSync(path, 'utf8'))));
       }
       return this.#maps.get(path);

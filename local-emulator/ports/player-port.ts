@@ -5,24 +5,33 @@ import type { RequestHandler, UpgradeHandler } from '../http/listener.ts';
 import { sendJson } from '../http/messages.ts';
 import type { Site } from '../site/site.ts';
 import { splitApiPath } from '../stack/addresses.ts';
+import type { SiteTool } from '../types.ts';
 
 const HOST = /^([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?$/i;
 
 /** The site and the HTTP API. Addresses that they give out follow the request's Host. */
-export function playerRequests(url: string, site: Site, apis: ApiGatewayService): RequestHandler {
+export function playerRequests(
+  url: string,
+  site: Site,
+  apis: ApiGatewayService,
+  tool?: SiteTool,
+): RequestHandler {
   return (request, response) => {
+    if (tool && request.url?.startsWith(tool.pathPrefix)) return tool.handle(request, response);
     const origin = originOf(request, url);
     const api = splitApiPath(request.url ?? '');
-    if (!api) return site.handle(request, response, origin);
+    if (!api) return site.handle(request, response, origin, tool?.headHtml());
     const httpApi = apis.httpApis.get(api.apiId);
     if (httpApi) return httpApi.handle(request, response, api.rest, origin);
     return sendJson(response, 403, { message: 'Forbidden' });
   };
 }
 
-export function playerUpgrades(apis: ApiGatewayService): UpgradeHandler {
+export function playerUpgrades(apis: ApiGatewayService, tool?: SiteTool): UpgradeHandler {
   return (request, stream, head) => {
     stream.on('error', () => stream.destroy());
+    if (tool && request.url?.startsWith(tool.pathPrefix))
+      return tool.upgrade(request, stream, head);
     const api = splitApiPath(request.url ?? '');
     const socketApi = api && apis.socketApis.get(api.apiId);
     if (api && socketApi) socketApi.upgrade(request, stream, head, api.rest);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { extname } from 'node:path';
@@ -46,7 +47,9 @@ export class Site {
 
   prepareUpdate(stack: Stack): ApplyUpdate {
     const distribution = readDistribution(stack);
-    const kept = [...this.#objects.values()].filter((object) => !isPruned(stack, object));
+    const kept = [...this.#objects.values()].filter(
+      (object) => !isPruned(stack, object) && existsSync(object.file),
+    );
     const objects = [...kept, ...readBucketObjects(stack)].filter(
       ({ bucketName }) => bucketName === distribution?.bucketName,
     );
@@ -56,10 +59,19 @@ export class Site {
     };
   }
 
-  async handle(request: IncomingMessage, response: ServerResponse, origin: string): Promise<void> {
+  async handle(
+    request: IncomingMessage,
+    response: ServerResponse,
+    origin: string,
+    headHtml?: string,
+  ): Promise<void> {
     const key = decodePath(splitTarget(request.url ?? '/').path).slice(1);
     const object = this.#objects.get(key || (this.#distribution?.rootObject ?? ''));
-    if (!object || (request.method !== 'GET' && request.method !== 'HEAD')) {
+    if (
+      !object ||
+      !existsSync(object.file) ||
+      (request.method !== 'GET' && request.method !== 'HEAD')
+    ) {
       return send(response, 403, { 'content-type': 'application/xml' }, ACCESS_DENIED);
     }
     const headers = {
@@ -68,7 +80,10 @@ export class Site {
       ...this.#policyHeaders(origin),
       ...this.#corsHeaders(request),
     };
-    send(response, 200, headers, await this.#contents(object, origin));
+    const contents = await this.#contents(object, origin);
+    const isEdited = headHtml !== undefined && extname(object.key) === '.html';
+    const body = isEdited ? String(contents).replace('</head>', (end) => headHtml + end) : contents;
+    send(response, 200, headers, body);
   }
 
   async #contents({ file, markers }: BucketObject, origin: string): Promise<Buffer | string> {

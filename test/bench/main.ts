@@ -14,6 +14,7 @@ const BENCHMARKS = new Map<string, Load>([
   ['weight', () => import('./weight.ts')],
   ['hunters', () => import('./hunters.ts')],
   ['draw', () => import('./draw.ts')],
+  ['reload', () => import('./reload.ts')],
 ]);
 
 async function main(args: string[]): Promise<void> {

@@ -96,7 +96,12 @@ test('playing loads neither the replay nor any AI', () => {
 
 test('every function has a source map', () => {
   for (const name of FUNCTION_NAMES) {
-    expect(readdirSync(bundle.functions[name])).toEqual(['index.mjs', 'index.mjs.map']);
+    expect(readdirSync(bundle.functions[name])).toEqual([
+      'index.mjs',
+      'index.mjs.map',
+      'platform.mjs',
+      'platform.mjs.map',
+    ]);
   }
 });
 
@@ -111,9 +116,11 @@ test('a failed build names the file at fault and leaves nothing behind', async (
   const directory = scratchProject({
     ...configFile({ games: ['one'] }),
     ...gameFiles('one'),
-    'one/draw.ts': "export { default } from './gone.ts';",
+    'one/draw.ts': "export { default } from 'gone';",
   });
-  await expect(bundleProject(await loadProject({ directory }))).rejects.toThrow(/gone\.ts/);
+  await expect(bundleProject(await loadProject({ directory }))).rejects.toThrow(
+    /"gone".*draw\.ts|draw\.ts.*"gone"/,
+  );
   expect(readdirSync(join(directory, '.ghostloop', 'build'))).toEqual([]);
 });
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { defineGame, option, t } from '../../engine/index.ts';
-import { listPresets } from '../../infra/bundling/listed-presets.ts';
+import { checkPresets, listPresets } from '../../infra/bundling/listed-presets.ts';
 
-function list(presets, allowsWideOptions = false) {
+function gameWith(presets) {
   const rules = defineGame({
     id: 'one',
     players: { min: 1, max: 1 },
@@ -17,8 +17,7 @@ function list(presets, allowsWideOptions = false) {
     commands: {},
     step() {},
   });
-  const game = { rules, files: { rules: 'one/rules.ts' }, maps: { a: '', b: '' }, defaultMap: 'a' };
-  return listPresets(game, allowsWideOptions).map(({ settings }) => settings);
+  return { rules, maps: { a: '', b: '' }, defaultMap: 'a' };
 }
 
 test('a preset is listed by what differs from the defaults, in order', () => {
@@ -26,12 +25,14 @@ test('a preset is listed by what differs from the defaults, in order', () => {
     ['Plain', { size: 4, map: 'a', fast: undefined }],
     ['Hard', { size: 9, map: 'b', fast: true }],
   ];
-  expect(list(presets)).toEqual(['', 'fast=true&map=b&size=9']);
-  expect(list([['Huge', { size: 10 }]], true)).toEqual(['size=10']);
+  const listed = listPresets(gameWith(presets)).map(({ settings }) => settings);
+  expect(listed).toEqual(['', 'fast=true&map=b&size=9']);
+  expect(checkPresets(gameWith(presets), false)).toEqual([]);
+  expect(checkPresets(gameWith([['Huge', { size: 10 }]]), true)).toEqual([]);
 });
 
 test.each([
-  ['an unknown option', [['X', { sise: 2 }]], /"X" in one\/rules.ts.*The options are: size, fast/],
+  ['an unknown option', [['X', { sise: 2 }]], /"X".*The options are: size, fast/],
   ['a bad value', [['X', { size: 0 }]], /"size" must be a whole number from 1 to 99/],
   ['a value kept from players', [['X', { size: 10 }]], /Players may set "size" to .* 1 to 9/],
   ['an unknown map', [['X', { map: 'c' }]], /no map "c". The maps are: a, b/],
@@ -44,5 +45,5 @@ test.each([
     /a name of its own/,
   ],
 ])('a preset with %s is refused', (_case, presets, message) => {
-  expect(() => list(presets)).toThrow(message);
+  expect(checkPresets(gameWith(presets), false)).toEqual([expect.stringMatching(message)]);
 });

@@ -108,14 +108,15 @@ describe('the default map', () => {
 });
 
 describe('the code hash', () => {
-  const base = { 'one/ai.ts': 'export default 1;', 'one/maps/a.txt': '#.' };
+  const AI = 'export default { prepare: () => ({}) };';
+  const base = { 'one/ai.ts': AI, 'one/maps/a.txt': '#.' };
   const hash = async (changes: Files) => (await loadGame({ ...base, ...changes })).codeHash;
 
   test('is the same in another folder, with other comments and another drawing', async () => {
     const original = await hash({});
     expect(original).toMatch(/^[0-9a-f]{12}$/);
     const changes = {
-      'one/ai.ts': '// Why.\nexport default 1;',
+      'one/ai.ts': `// Why.\n${AI}`,
       'one/draw.ts': 'export default 2;',
     };
     expect(await hash(changes)).toBe(original);
@@ -123,7 +124,7 @@ describe('the code hash', () => {
 
   test.each<[string, Files]>([
     ['rules', gameFiles('one', "title: 'One',")],
-    ['AI', { 'one/ai.ts': 'export default 2;' }],
+    ['AI', { 'one/ai.ts': AI.replace('{}', '{ spare: 1 }') }],
     ['maps', { 'one/maps/a.txt': '#o' }],
   ])('changes with the %s', async (_part, changes) => {
     expect(await hash(changes)).not.toBe(await hash({}));

@@ -28,7 +28,11 @@ export function useMatch(
     const life = new AbortController();
     joinMatch(game, how, { signal: life.signal, onPlaying: setPlaying, onStatus: setStatus }).then(
       keepForOffline,
-      (error: unknown) => setStatus({ name: 'ended', ...endingOf(error) }),
+      (error: unknown) => {
+        // The player is told only that it failed, so the cause goes where a developer looks.
+        console.error(error);
+        setStatus({ name: 'ended', ...endingOf(error) });
+      },
     );
     return () => life.abort();
   }, []);

@@ -42,6 +42,7 @@ export function EndDialog(props: Props): JSX.Element {
           <button
             class="button"
             autofocus
+            data-way={way}
             onClick={way === 'reload' ? () => location.reload() : onAgain}
           >
             <Icon name="again" />

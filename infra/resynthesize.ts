@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Bundle } from './bundling/bundle.ts';
+import { listBundleAssets, restage, type BundleAsset } from './bundle-assets.ts';
+import type { GhostloopProps } from './stack/props.ts';
+import { synthesizeQuickly, type Assembly } from './synthesize.ts';
+
+/** Invocations under way and open pages may still read the files of so many templates. */
+const KEPT_TEMPLATES = 8;
+
+type Props = GhostloopProps & { readonly bundle: Bundle };
+
+/** What the CDK last made, and from what. */
+interface Original {
+  readonly inputs: string;
+  readonly assembly: Assembly;
+  readonly template: string;
+  readonly release: string;
+  readonly assets: readonly BundleAsset[];
+}
+
+/** Synthesizes a project's stack into one folder, as often as the project changes. */
+export class Resynthesizer {
+  readonly #directory: string;
+  #original: Original | undefined;
+  #recentTemplates: string[] = [];
+
+  constructor(directory: string) {
+    this.#directory = directory;
+  }
+
+  /**
+   * If only code has changed, the last template is given the new hashes. That comes to the same
+   * text, sooner, and spares memory: the CDK never frees a stack's tokens.
+   */
+  synthesize(props: Props): Assembly {
+    const inputs = describeInputs(props);
+    if (this.#original?.inputs !== inputs) this.#original = this.#runCdk(props, inputs);
+    const { assembly, release, assets } = this.#original;
+    let template = this.#original.template.replaceAll(release, props.bundle.release);
+    for (const asset of assets) {
+      template = template.replaceAll(asset.hash, restage(asset, props.bundle, this.#directory));
+    }
+    writeFileSync(assembly.templateFile, template);
+    const others = this.#recentTemplates.filter((each) => each !== template);
+    this.#recentTemplates = [...others, template].slice(-KEPT_TEMPLATES);
+    return assembly;
+  }
+
+  /** Deletes the assets that no recent template names. Call it only once the last is deployed. */
+  prune(): void {
+    for (const name of readdirSync(this.#directory)) {
+      const hash = /^asset\.(\w+)$/.exec(name)?.[1];
+      if (hash === undefined || this.#recentTemplates.some((text) => text.includes(hash))) continue;
+      rmSync(join(this.#directory, name), { recursive: true, force: true });
+    }
+  }
+
+  #runCdk(props: Props, inputs: string): Original {
+    const { app, ...assembly } = synthesizeQuickly(props, this.#directory);
+    return {
+      inputs,
+      assembly,
+      template: readFileSync(assembly.templateFile, 'utf8'),
+      release: props.bundle.release,
+      assets: listBundleAssets(app, props.bundle),
+    };
+  }
+}
+
+/** All that a stack may read beside code: the props, the config, and the games' plain values. */
+function describeInputs({ bundle: { project }, ...props }: Props): string {
+  const games = project.games.map(({ rules }) => [
+    rules.players,
+    Object.entries(rules).filter(([, value]) => typeof value !== 'object'),
+  ]);
+  return JSON.stringify([props, project.config, games]);
+}
