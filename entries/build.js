@@ -7,6 +7,7 @@ const TEMPLATE = join('cli', 'init', 'template');
 
 /** @param {string} path */
 function isCopied(path) {
+  if (path.endsWith('.ghostloop')) return false;
   return path.startsWith(TEMPLATE) || !/\.(tsx?|js)$/.test(path);
 }
 

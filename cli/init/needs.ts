@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as v from 'valibot';
 import { readManifest, type Manifest } from './manifest.ts';
@@ -26,7 +26,7 @@ export function projectNeeds(packageFolder: string, project: string): Manifest {
     // A linked copy finds its packages beside itself, so the project is sent to the same ones.
     const shared = join(packageFolder, 'node_modules', name);
     const isShared = source === undefined && PEERS.includes(name) && existsSync(shared);
-    return isShared ? fileAddress(shared, project) : (versions[name] ?? 'latest');
+    return isShared ? fileAddress(realpathSync(shared), project) : (versions[name] ?? 'latest');
   };
   const names = [...TOOLS, ...PEERS].toSorted();
   return {

@@ -62,7 +62,9 @@ function isFile(path: string): boolean {
 function templateFiles(): Map<string, string> {
   const files = readdirSync(TEMPLATE, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
+    .map((entry) => join(entry.parentPath, entry.name))
+    // Someone may have played the template where it lies.
+    .filter((file) => !relative(TEMPLATE, file).startsWith('.ghostloop'));
   return new Map(
     files.map((file) => [
       // npm packs no file that is named .gitignore.

@@ -75,7 +75,7 @@ it(
     }
     const tested = run(project, 'vitest/vitest.mjs', 'run', '--maxWorkers=1');
     expect(tested).toEqual({ status: 0, output: expect.stringMatching(/Test Files.*2 passed/) });
-    expect((await loadProject({ directory: project })).config.policy).toBe('inline');
+    expect((await loadProject({ directory: project })).config.policy).toBe('thrifty');
   },
 );
 

@@ -18,6 +18,7 @@ export function towards(from: Spot, to: Spot, pace: number): Spot {
 
 export default defineGame({
   id: 'honey',
+  title: 'Honey',
   players: { min: 1, max: 4 },
   frameRate: 20,
   state,

@@ -1,0 +1,345 @@
+// What a stranger does, from the packed file and from a git URL, in empty folders.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire, isBuiltin } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import type { Page } from 'playwright-core';
+import { parseSync } from 'vite';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { COATS } from '../../cli/init/template/game/sprites.ts';
+import { CHECKOUT } from '../infra/scratch.ts';
+import { findBrowser, launchBrowser, openPhone, screenshot } from '../support/browser.ts';
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), 'ghostloop-')));
+const repository = join(root, 'repository');
+let packed: { filename: string; files: { path: string }[] };
+
+/** A user's terminal has nothing of the npm script and the test runner that this runs under. */
+const env = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(VITEST|NODE_ENV$|NODE_PATH$|npm_(?!config_(registry|cache)$))/.test(name),
+    ),
+  ),
+  PATH: process.env['PATH']
+    ?.split(':')
+    .filter((folder) => !folder.includes('node_modules'))
+    .join(':'),
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_prefer_offline: 'true',
+  CDK_DISABLE_CLI_TELEMETRY: 'true',
+  CDK_DISABLE_VERSION_CHECK: 'true',
+};
+
+async function run(cwd: string, program: string, ...args: string[]) {
+  try {
+    return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
+  } catch (error) {
+    throw new Error(`${error.message}\n${error.stdout}`, { cause: error });
+  }
+}
+
+/** With `--no`, npx fails rather than fetch a package of that name. */
+const npx = (cwd: string, ...args: string[]) => run(cwd, 'npx', '--no', '--', ...args);
+
+function emptyFolder(name: string) {
+  mkdirSync(join(root, name));
+  return join(root, name);
+}
+
+const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8'));
+
+const filesIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    statSync(join(folder, name)).isFile(),
+  );
+
+async function startDev(project: string) {
+  const bin = join(project, 'node_modules/.bin/ghostloop');
+  const dev = spawn(bin, ['dev', '--port', '0', '--json'], {
+    cwd: project,
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(dev, 'exit');
+  onTestFinished(async () => {
+    dev.kill('SIGINT');
+    await exited;
+  });
+  for await (const line of createInterface({ input: dev.stdout })) return JSON.parse(line);
+  throw new Error('ghostloop dev ended before it was ready.');
+}
+
+/** The first place on the screen where the canvas has a colour. */
+function findColor(page: Page, color: string) {
+  return page.evaluate((wanted) => {
+    const canvas = document.querySelector('canvas');
+    const box = canvas.getBoundingClientRect();
+    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    const rgb = Number.parseInt(wanted.slice(1), 16);
+    const scale = box.width / canvas.width;
+    for (let pixel = 0; pixel < data.length / 4; pixel++) {
+      const [red, green, blue] = [data[pixel * 4], data[pixel * 4 + 1], data[pixel * 4 + 2]];
+      if (((red << 16) | (green << 8) | blue) !== rgb) continue;
+      return {
+        x: box.x + (pixel % canvas.width) * scale,
+        y: box.y + (pixel / canvas.width) * scale,
+      };
+    }
+    return undefined;
+  }, color);
+}
+
+async function synthesize(project: string) {
+  await npx(project, 'cdk', 'synth', '--quiet', '--no-notices', '--no-ec2creds', '--no-lookups');
+  const types = Object.values(readJson(project, 'cdk.out/Honey.template.json').Resources).map(
+    ({ Type }) => Type,
+  );
+  const places = [project, realpathSync(join(project, 'node_modules/ghostloop'))].map((folder) =>
+    createRequire(join(folder, 'package.json')).resolve('aws-cdk-lib'),
+  );
+  return { types, cdkCopies: new Set(places).size };
+}
+
+const SYNTHESIZED = {
+  types: expect.arrayContaining([
+    'AWS::Lambda::Function',
+    'AWS::DynamoDB::Table',
+    'AWS::CloudWatch::Dashboard',
+  ]),
+  cdkCopies: 1,
+};
+
+beforeAll(async () => {
+  const listed = await run(CHECKOUT, 'git', 'ls-files', '-co', '--exclude-standard', '-z');
+  for (const file of listed.split('\0').filter((name) => name && existsSync(join(CHECKOUT, name))))
+    cpSync(join(CHECKOUT, file), join(repository, file));
+  await run(repository, 'git', 'init');
+  await run(repository, 'git', 'add', '.');
+  await run(
+    repository,
+    'git',
+    '-c',
+    'user.name=Test',
+    '-c',
+    'user.email=test@example.com',
+    'commit',
+    '-m',
+    'Copy',
+  );
+  symlinkSync(join(CHECKOUT, 'node_modules'), join(repository, 'node_modules'));
+  [packed] = JSON.parse(await run(repository, 'npm', 'pack', '--json', '--pack-destination', root));
+});
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+describe('the packed file', () => {
+  const project = join(root, 'packed');
+  const installed = join(project, 'node_modules/ghostloop');
+  const stamps = () =>
+    filesIn(installed).map((name) => [name, statSync(join(installed, name)).mtimeMs]);
+  let stampsAtFirst: unknown;
+  let startMs: number;
+  beforeAll(async () => {
+    emptyFolder('packed');
+    await run(project, 'npm', 'init', '--yes');
+    startMs = performance.now();
+    await run(project, 'npm', 'install', join(root, packed.filename));
+    await npx(project, 'ghostloop', 'init');
+    stampsAtFirst = stamps();
+  });
+
+  it.skipIf(findBrowser() === undefined)('is played by two phones, with a dashboard', async () => {
+    const initMs = performance.now();
+    const [{ url, controlUrl }, browser] = await Promise.all([startDev(project), launchBrowser()]);
+    onTestFinished(() => browser.close());
+    const phones = await Promise.all([1, 2].map(() => openPhone(browser, `${url}/#/play/honey`)));
+    const [first, second] = phones.map(({ page }) => page);
+    await Promise.all([first, second].map((page) => page.waitForSelector('[data-readout^=P]')));
+    const seconds = (ms: number) => (ms / 1000).toFixed(1);
+    console.log(
+      `Install and init: ${seconds(initMs - startMs)} s. Then ${seconds(performance.now() - initMs)} s until two phones play.`,
+    );
+
+    // Each sees what the other does: one taps the pot, and one walks left by the keyboard.
+    const afterTap = async () => {
+      const pot = await findColor(first, '#b5651d');
+      if (pot) await first.touchscreen.tap(pot.x, pot.y);
+      return Number(await second.textContent('[data-readout^=P] dd'));
+    };
+    await expect.poll(afterTap, { interval: 300 }).toBeGreaterThan(0);
+    const coat = COATS[Number((await first.textContent('[data-readout^=P] dt')).slice(1)) - 1];
+    const afterKey = async () => {
+      await second.keyboard.press('ArrowLeft');
+      return (await findColor(first, coat))?.x ?? Infinity;
+    };
+    await expect.poll(afterKey, { interval: 300 }).toBeLessThan(25);
+    await screenshot(first, 'honey');
+    expect((await fetch(`${controlUrl}/dashboard`)).status).toBe(200);
+    expect(phones.flatMap(({ errors }) => errors)).toEqual([]);
+    expect((await fetch(`${controlUrl}/dashboard/main.js`)).status).toBe(200);
+  });
+
+  it('holds no tests, bundled games or sources, beside the template', () => {
+    const paths = packed.files
+      .map(({ path }) => path)
+      .filter((path) => !path.startsWith('dist/cli/init/template/'));
+    const allowed =
+      /^(LICENSE|README\.md|package\.json|cli\/bin\.js|entries\/\w+\.js|docs\/.*|dist\/(?!games|test).*)$/;
+    expect(paths.filter((path) => !allowed.test(path) || /(?<!\.d)\.tsx?$/.test(path))).toEqual([]);
+  });
+
+  it('imports only the packages that it depends on', () => {
+    const { dependencies, peerDependencies } = readJson(installed, 'package.json');
+    const needed = filesIn(join(installed, 'dist'))
+      .filter((name) => name.endsWith('.js'))
+      .flatMap(
+        (name) =>
+          parseSync(name, readFileSync(join(installed, 'dist', name), 'utf8')).module.staticImports,
+      )
+      .map(({ moduleRequest }) => moduleRequest.value)
+      .filter((name) => !name.startsWith('.') && !isBuiltin(name))
+      .map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)?.[0]);
+    expect(needed).toContain('valibot');
+    expect(needed.filter((name) => !(name in { ...dependencies, ...peerDependencies }))).toEqual(
+      [],
+    );
+  });
+
+  it('gives plain Node five entries, and nothing else', async () => {
+    const load = (name: string) =>
+      run(
+        project,
+        'node',
+        '--input-type=module',
+        '-e',
+        `console.log(Object.keys(await import('${name}')))`,
+      );
+    const entries = {
+      '': 'defineGame',
+      '/client': 'defineDrawing',
+      '/pathfinding': 'stepX',
+      '/testing': 'createTestRoom',
+      '/cdk': 'GhostloopStack',
+    };
+    for (const [entry, name] of Object.entries(entries))
+      expect(await load(`ghostloop${entry}`)).toContain(name);
+    for (const path of ['dist/engine/index.js', 'engine/index.ts', 'entries/index.js', 'routes'])
+      await expect(load(`ghostloop/${path}`)).rejects.toThrow('ERR_PACKAGE_PATH_NOT_EXPORTED');
+  });
+
+  it('compiles, and refuses a wrong command or a deep import', async () => {
+    await npx(project, 'tsc');
+    const wrong = join(project, 'wrong.ts');
+    onTestFinished(() => rmSync(wrong));
+    writeFileSync(
+      wrong,
+      `import { createTestRoom } from 'ghostloop/testing';
+       import rules from './game/rules.ts';
+       export { Match } from 'ghostloop/dist/engine/room/match.js';
+       createTestRoom(rules).send(0, 'run', { x: 1, y: 1 });`,
+    );
+    await expect(npx(project, 'tsc')).rejects.toThrow(
+      /\(3,\d+\): error TS2307[^]*\(4,\d+\): error/,
+    );
+    expect(readFileSync(join(installed, 'dist/engine/game/definition.d.ts'), 'utf8')).toContain(
+      '/**',
+    );
+  });
+
+  it('passes its tests', async () => {
+    expect(await run(project, 'npm', 'test')).toMatch(/Tests.*\d passed/);
+  });
+
+  it('takes a load test and a profile', async () => {
+    const load = await npx(
+      project,
+      'ghostloop',
+      'load',
+      '--players',
+      '2',
+      '--seconds',
+      '3',
+      '--json',
+    );
+    expect(JSON.parse(load).commands.applied).toBeGreaterThan(0);
+    expect(JSON.parse(load).tasks.onSlaves).toBeGreaterThan(0);
+    expect(await npx(project, 'ghostloop', 'profile', '--seconds', '2')).toMatch(/hunt[^]*thrifty/);
+  });
+
+  it('synthesizes, with one copy of the CDK', async () => {
+    expect(await synthesize(project)).toEqual(SYNTHESIZED);
+  });
+
+  it('writes a second project beside the first', async () => {
+    await npx(project, 'ghostloop', 'init', '../beside/game');
+    expect(await run(join(root, 'beside/game'), 'npm', 'test')).toMatch(/Tests.*\d passed/);
+  });
+
+  it('has written nothing into the installed copy', () => {
+    expect(stamps()).toEqual(stampsAtFirst);
+    expect(existsSync(join(project, '.ghostloop'))).toBe(true);
+  });
+});
+
+it('starts a project through npx, with nothing installed', async () => {
+  const folder = emptyFolder('npx');
+  await run(
+    folder,
+    'npx',
+    '--yes',
+    `--package=${join(root, packed.filename)}`,
+    'ghostloop',
+    'init',
+    'game',
+  );
+  expect(readJson(folder, 'game/package.json').dependencies).toEqual({
+    ghostloop: `file:../../${packed.filename}`,
+  });
+  await npx(join(folder, 'game'), 'tsc');
+});
+
+it('installs from a git URL, and gives a project below it the same commit', async () => {
+  const folder = emptyFolder('git');
+  const url = `git+${pathToFileURL(repository).href}`;
+  await run(folder, 'npm', 'init', '--yes');
+  await run(folder, 'npm', 'install', url);
+  expect(
+    filesIn(join(folder, 'node_modules/ghostloop'))
+      .filter((name) => !name.startsWith('node_modules'))
+      .sort(),
+  ).toEqual(packed.files.map(({ path }) => path).sort());
+  await npx(folder, 'ghostloop', 'init', 'below', '--no-install');
+  const commit = (await run(repository, 'git', 'rev-parse', 'HEAD')).trim();
+  expect(readJson(folder, 'below/package.json').dependencies.ghostloop).toBe(`${url}#${commit}`);
+  await npx(folder, 'ghostloop', 'init');
+  expect(await run(folder, 'npm', 'test')).toMatch(/Tests.*\d passed/);
+  const load = await npx(folder, 'ghostloop', 'load', '--seconds', '2', '--json');
+  expect(JSON.parse(load).commands.applied).toBeGreaterThan(0);
+});
+
+it('links a project that a checkout writes to its source', async () => {
+  const project = join(root, 'linked');
+  await run(root, 'node', join(repository, 'cli/bin.js'), 'init', project);
+  rmSync(join(repository, 'dist'), { recursive: true });
+  await npx(project, 'tsc');
+  expect(await run(project, 'npm', 'test')).toMatch(/Tests.*\d passed/);
+  expect(await synthesize(project)).toEqual(SYNTHESIZED);
+});
