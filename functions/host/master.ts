@@ -18,6 +18,10 @@ import { Strain } from './strain.ts';
 /** How often the directory is read: a new room waits up to this long for a running master. */
 const ROUND_MS = 250;
 
+/** Pages with a deploy's new code get no views until the hand-over, so its first second is hurried. */
+const QUICK_ROUND_MS = 50;
+const QUICK_ROUNDS = 20;
+
 /** A hand-over starts this long before Lambda's time limit, or at half of a shorter term. */
 const HAND_OVER_LEAD_MS = 30_000;
 
@@ -53,6 +57,7 @@ export class Master {
   #roomLimit: number;
   #neededAtMs: number;
   #isMakingRound = false;
+  #quickRoundsLeft = QUICK_ROUNDS;
   /** Whether the last round found nothing for this master to take on. */
   #isSpare = false;
 
@@ -74,7 +79,7 @@ export class Master {
       this.#watchLimits();
       this.#heartbeat();
       if (!this.#isMakingRound) background.start('read the directory', this.#makeRound());
-      await sleep(cloud.clock, ROUND_MS);
+      await sleep(cloud.clock, this.#nextRoundMs());
     } while (this.#isNeeded());
     this.#roomLimit = 0;
     this.#pacemaker.stop();
@@ -101,6 +106,11 @@ export class Master {
     if (listings.length === 0) return;
     const rooms = listings.slice(0, cloud.roomsPerMaster);
     await assign(cloud, running, rooms, { avoid: start.masterId, hops: start.hops + 1 });
+  }
+
+  #nextRoundMs(): number {
+    const isUrgent = this.#hosting.releases.isOutdated && this.#rooms.size > 0;
+    return isUrgent && this.#quickRoundsLeft-- > 0 ? QUICK_ROUND_MS : ROUND_MS;
   }
 
   #isNeeded(): boolean {
