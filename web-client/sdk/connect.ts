@@ -72,8 +72,7 @@ export async function connect(
 ): Promise<Match> {
   const api = await apiOf(site);
   const game = await deployedGame(api, rules);
-  const SocketClass: new (url: string) => Socket =
-    globalThis.WebSocket ?? (await importInNode('ws')).WebSocket;
+  const SocketClass = socketClass();
   const isQuick = !how.create && !how.spectate && (how.roomId ?? how.code) === undefined;
   const grant = isQuick
     ? undefined
@@ -86,9 +85,10 @@ export async function apiOf(site: string | URL | ApiClient): Promise<ApiClient> 
   return site instanceof ApiClient ? site : ApiClient.open(site);
 }
 
-/** Node 20 has no `WebSocket`. A name that bundlers cannot see keeps `ws` out of every page. */
-function importInNode(name: 'ws'): Promise<{ WebSocket: new (url: string) => Socket }> {
-  return import(/* @vite-ignore */ /* webpackIgnore: true */ name);
+/** Node 20 has no `WebSocket`. No bundler sees an import here, so `ws` stays out of every page. */
+function socketClass(): new (url: string) => Socket {
+  if (typeof WebSocket === 'function') return WebSocket;
+  return globalThis.process.getBuiltinModule('module').createRequire(import.meta.url)('ws');
 }
 
 /** Until then a match takes no command and has nothing to draw. */
