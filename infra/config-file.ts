@@ -118,6 +118,7 @@ const configSchema = settings({
       [v.picklist(POLICY_NAMES), v.function()],
       (issue) => `is ${issue.received}. Give a function, or one of ${POLICY_NAMES.join(', ')}.`,
     ),
+    DEFAULTS.policy,
   ),
   lambdaConcurrency: v.optional(count, DEFAULTS.lambdaConcurrency),
   roomsPerMaster: v.optional(count, DEFAULTS.roomsPerMaster),

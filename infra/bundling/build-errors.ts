@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as v from 'valibot';
-import { ProjectError, type Mistake } from '../mistakes.ts';
+import { ProjectError, readSource, type Mistake } from '../mistakes.ts';
 
 const esbuildLocation = v.object({
   file: v.string(),
@@ -11,11 +11,7 @@ const esbuildLocation = v.object({
   suggestion: v.string(),
 });
 const esbuildMessage = v.object({ text: v.string(), location: v.nullable(esbuildLocation) });
-const viteMessage = v.object({
-  message: v.string(),
-  id: v.optional(v.string()),
-  loc: v.optional(v.object({ file: v.optional(v.string()), line: v.number(), column: v.number() })),
-});
+const viteMessage = v.object({ message: v.string(), id: v.optional(v.string()) });
 const buildFailure = v.object({
   errors: v.pipe(v.array(v.union([esbuildMessage, viteMessage])), v.nonEmpty()),
 });
@@ -50,10 +46,26 @@ function fromEsbuild(
   };
 }
 
-function fromVite({ message, id, loc }: v.InferOutput<typeof viteMessage>): Mistake {
-  // Its own excerpt follows the first line, and is of the code with the types removed.
+function fromVite({ message, id }: v.InferOutput<typeof viteMessage>): Mistake {
   const [summary = ''] = stripVTControlCharacters(message).trim().split('\n');
-  const text = summary.replace(/^\[\w+\] (Error: )?/, '');
-  const file = loc?.file ?? id;
-  return file === undefined ? { message: text } : { file, message: text };
+  const [, specifier, importer] = /failed to resolve import "(.+)" from "(.+)"/.exec(summary) ?? [];
+  if (specifier !== undefined && importer !== undefined) {
+    const text = `Could not resolve "${specifier}". Install it, or correct its name.`;
+    return atMention(importer, specifier, text);
+  }
+  const text = summary.replace(/^\[\w+\]:? (Error: )?/, '');
+  if (id === undefined) return { message: text };
+  const name = /^"(.+)" is not exported/.exec(text)?.[1];
+  return name === undefined ? { file: id, message: text } : atMention(id, name, text);
+}
+
+/** Vite's own lines are those of the code with its types removed, so the import is looked up. */
+function atMention(file: string, name: string, message: string): Mistake {
+  const escaped = name.replaceAll(/[^\w]/g, '\\$&');
+  const mention = new RegExp(`(?<![\\w$/.-])${escaped}(?![\\w$/-])`);
+  for (const [index, lineText] of (readSource(file) ?? '').split(/\r?\n/).entries()) {
+    const offset = /^\s*(\/\/|\/?\*)/.test(lineText) ? -1 : lineText.search(mention);
+    if (offset >= 0) return { file, line: index + 1, column: offset + 1, lineText, message };
+  }
+  return { file, message };
 }

@@ -112,15 +112,16 @@ test('the slave loads in plain Node, with no settings', () => {
   expect(stdout).toBe('function\n');
 });
 
-test('a failed build names the file at fault and leaves nothing behind', async () => {
+test.each([
+  ["export { default } from 'gone';", /draw\.ts:3:26: Could not resolve "gone"/],
+  ["export { gone as default } from 'ghostloop/client';", /draw\.ts:3:10: "gone" is not exported/],
+])('a build that fails on %s names the line and leaves nothing behind', async (line, message) => {
   const directory = scratchProject({
     ...configFile({ games: ['one'] }),
     ...gameFiles('one'),
-    'one/draw.ts': "export { default } from 'gone';",
+    'one/draw.ts': `type Erased = 1;\n// gone\n${line}`,
   });
-  await expect(bundleProject(await loadProject({ directory }))).rejects.toThrow(
-    /"gone".*draw\.ts|draw\.ts.*"gone"/,
-  );
+  await expect(bundleProject(await loadProject({ directory }))).rejects.toThrow(message);
   expect(readdirSync(join(directory, '.ghostloop', 'build'))).toEqual([]);
 });
 
