@@ -21,6 +21,7 @@ export {
   type Scene,
   type Seat,
   type Sender,
+  type SentBy,
   type TaskDefinition,
 } from './game/definition.ts';
 export {

@@ -187,6 +187,12 @@ export interface Game<
   readonly scriptRate?: number;
 }
 
+/** Keeps each command's `from` in the game's type, so that a client can send only the players'. */
+export interface SentBy<Senders> {
+  /** By name. */
+  readonly commands: { readonly [Name in keyof Senders]: { readonly from: Senders[Name] } };
+}
+
 /** Checks a game's rules and gives them their types. Throws one error that lists every mistake. */
 export function defineGame<
   State,
@@ -196,9 +202,10 @@ export function defineGame<
   View = State,
   Tasks = Record<string, never>,
   Briefing = undefined,
+  const Senders = unknown,
 >(
-  game: Game<State, Options, World, View, Commands, Tasks, Briefing>,
-): Game<State, Options, World, View, Commands, Tasks, Briefing>;
+  game: Game<State, Options, World, View, Commands, Tasks, Briefing> & SentBy<Senders>,
+): Game<State, Options, World, View, Commands, Tasks, Briefing> & SentBy<Senders>;
 export function defineGame(game: Game): Game {
   const problems = problemsOf(game);
   if (problems.length > 0) {

@@ -47,6 +47,7 @@ const WRONG: Record<string, [program: string, complaint: RegExp]> = {
   'command-name': [`match.send('wlak', { x: 1, y: 0 });`, /"wlak"/],
   'argument-type': [`match.send('walk', { x: 'left', y: 0 });`, /'string'.*'number'/],
   'argument-field': [`match.send('walk', { x: 1 });`, /'y' is missing/],
+  'task-command': [`match.send('pounce', { x: 1, y: 1 });`, /"pounce"/],
   'no-argument': [`match.send('walk');`, /Expected 2 arguments/],
   'option-name': [`sdk.connect(url, tag, { options: { tgas: 3 } });`, /'tgas'/],
   'option-of-none': [`sdk.connect(url, honey, { options: { bees: 3 } });`, /'bees'/],
