@@ -11,6 +11,7 @@ export {
 export type { Issuer, OptionalService } from './contracts/services.ts';
 export type { UsageLimits } from './contracts/usage-limits.ts';
 export { defineAi, type GameAi, type TaskContext, type TaskRunner } from './game/ai.ts';
+export type { BotBrain, BotsDefinition } from './game/bots.ts';
 export {
   defineGame,
   type Command,

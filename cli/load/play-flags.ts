@@ -17,7 +17,7 @@ export function addPlayFlags(command: Command): Command {
     .option(
       '--players <number>',
       'players in each room (default: the fewest that the game takes)',
-      wholeNumber(1, LIMITS.seats),
+      wholeNumber(1, LIMITS.players),
     )
     .option('--set <option=value>', "set one of the game's options; may be repeated", addOption)
     .option('--seconds <number>', 'how long to play', wholeNumber(1, 3600), 10)

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '../../engine/game/random.ts';
-import { scriptRateOf } from '../../engine/testing/scripted-players.ts';
+import { scriptRateOf } from '../../engine/game/bots.ts';
 import type { ProjectGame } from '../../infra/project.ts';
 import { subtractUsage, type ControlClient } from '../../local-emulator/index.ts';
 import { fetchAddresses } from '../../web-client/sdk/api-client.ts';

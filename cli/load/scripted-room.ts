@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createRoom } from '../../engine/contracts/api/lobby.ts';
+import { optionsOf } from '../../engine/game/build.ts';
+import { seatCountOf } from '../../engine/game/definition.ts';
+import type { OptionTexts } from '../../engine/game/options.ts';
 import type { Random } from '../../engine/game/random.ts';
 import {
   ApiClient,
   PlatformError,
   type Addresses,
   type Ending,
-  type RoomOptions,
   type SeatGrant,
 } from '../../web-client/sdk/index.ts';
 import type { ClientGame } from '../../web-client/sdk/play.ts';
@@ -21,7 +24,7 @@ const MAX_TRIES = 5;
 export interface RoomScript {
   readonly addresses: Addresses;
   readonly game: ClientGame;
-  readonly options: RoomOptions;
+  readonly options: OptionTexts;
   readonly players: number;
   readonly rate: number;
   readonly random: Random;
@@ -43,13 +46,11 @@ export class ScriptedRoom {
 
   /** Resolves once everyone has a view. */
   async open(): Promise<void> {
-    const { game, options, tally } = this.#script;
+    const { game, tally } = this.#script;
     let roomId: string | undefined;
     for (const api of this.#users) {
       const known = roomId;
-      const grant = await insist(() =>
-        known ? api.joinRoom(known) : api.createRoom(game.rules.id, options),
-      );
+      const grant = await insist(() => (known ? api.joinRoom(known) : this.#create(api)));
       roomId = grant.roomId;
       this.#players.push(await ScriptedPlayer.seat(api, game, grant, tally));
     }
@@ -90,6 +91,18 @@ export class ScriptedRoom {
       player.stop();
       player.match.suspend();
     }
+  }
+
+  /** With more seats than the game gives a room, if the table needs them. */
+  #create(api: ApiClient): Promise<SeatGrant> {
+    const { game, options, players } = this.#script;
+    const { map: _map, ...own } = options;
+    const isLarge = players > seatCountOf(game.rules, optionsOf(game.rules, own));
+    return api.call(createRoom, {
+      game: game.rules.id,
+      options,
+      ...(isLarge && { seats: players }),
+    });
   }
 
   #frame(): number {

@@ -1,5 +1,6 @@
+import { aiKindsOf } from '../../engine/game/bots.ts';
 import type { Game } from '../../engine/game/definition.ts';
-import { DEFAULT_DELAY_FRAMES } from '../../engine/room/pending-tasks.ts';
+import { delayOf } from '../../engine/room/pending-tasks.ts';
 import { percentiles, round } from '../load/report.ts';
 import type { Samples } from './meter.ts';
 
@@ -35,7 +36,7 @@ export interface Costs {
 
 export function costsOf(rules: Pick<Game, 'tasks' | 'frameRate'>, samples: Samples): Costs {
   const seconds = samples.frames.length / rules.frameRate;
-  const tasks = Object.entries(rules.tasks ?? {}).map(([kind, definition]): TaskCost => {
+  const tasks = aiKindsOf(rules).map((kind): TaskCost => {
     const calls = samples.tasks.filter((task) => task.kind === kind);
     return {
       kind,
@@ -44,7 +45,7 @@ export function costsOf(rules: Pick<Game, 'tasks' | 'frameRate'>, samples: Sampl
       ms: spreadOf(calls.map(({ runMs }) => runMs)),
       bytesIn: round(meanOf(calls.map(({ bytesIn }) => bytesIn)), 1),
       bytesOut: round(meanOf(calls.map(({ bytesOut }) => bytesOut)), 1),
-      delayFrames: definition.delayFrames ?? DEFAULT_DELAY_FRAMES,
+      delayFrames: delayOf(rules, kind),
     };
   });
   return {

@@ -1,4 +1,5 @@
 import type { GameAi, TaskRunner } from '../../engine/game/ai.ts';
+import type { BotBrain } from '../../engine/game/bots.ts';
 import { Match } from '../../engine/room/match.ts';
 import type { Ask } from '../../engine/room/pending-tasks.ts';
 import type { Simulation, Stage } from '../../engine/testing/simulation.ts';
@@ -36,6 +37,8 @@ export class Meter implements Samples {
   /** Of the tasks that have just run, in their order. */
   readonly #runsMs: number[] = [];
   #preparingMs = 0;
+  /** When the last thing that was timed ended. */
+  #markMs = 0;
 
   constructor(now: () => number) {
     this.#now = now;
@@ -46,9 +49,14 @@ export class Meter implements Samples {
     return {
       prepare: (world) => {
         const startMs = this.#now();
-        const runners = Object.entries(ai.prepare(world));
-        this.prepareMs = this.#preparingMs = this.#now() - startMs;
-        return Object.fromEntries(runners.map(([kind, runner]) => [kind, this.#timed(runner)]));
+        const { bots, ...runners } = ai.prepare(world);
+        this.#markMs = this.#now();
+        this.prepareMs = this.#preparingMs = this.#markMs - startMs;
+        const timed = Object.entries(runners).map(([kind, runner]): [string, TaskRunner] => [
+          kind,
+          this.#timed(runner),
+        ]);
+        return Object.assign(Object.fromEntries(timed), bots && { bots: this.#timedBrain(bots) });
       },
     };
   }
@@ -64,6 +72,7 @@ export class Meter implements Samples {
         const asks = match.think();
         const steppedMs = this.#now();
         this.#preparingMs = 0;
+        this.#markMs = steppedMs;
         stage.tasks?.answer(asks);
         const aiMs = asks.length > 0 ? this.#now() - steppedMs - this.#preparingMs : 0;
         this.frames.push({ stepMs: steppedMs - startMs, aiMs, taskCount: this.#noteTasks(asks) });
@@ -77,10 +86,26 @@ export class Meter implements Samples {
       run: (input, context) => {
         const startMs = this.#now();
         const commands = runner.run(input, context);
-        this.#runsMs.push(this.#now() - startMs);
+        this.#noteRun(startMs);
         return commands;
       },
     };
+  }
+
+  /** From the end of the one before, since building the bot's view is part of its cost. */
+  #timedBrain(brain: BotBrain): BotBrain {
+    return {
+      think: (scene, memory, random) => {
+        const commands = brain.think(scene, memory, random);
+        this.#noteRun(this.#markMs);
+        return commands;
+      },
+    };
+  }
+
+  #noteRun(startMs: number): void {
+    this.#markMs = this.#now();
+    this.#runsMs.push(this.#markMs - startMs);
   }
 
   /** Returns how many there were. */

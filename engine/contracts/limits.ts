@@ -12,7 +12,12 @@ export const LIMITS = {
   /** From one connection, over a few seconds. The client keeps to 25. */
   messagesPerSecond: 30,
   postsPerSecond: 10,
-  seats: 128,
+  /** In one room, each on a connection. */
+  players: 128,
+  /** Players and bots together. */
+  seats: 1024,
+  /** From one player or bot. */
+  commandsPerFrame: 16,
   /** In one room. They only send heartbeats, so all of them together invoke less than one player. */
   spectators: 8,
   /** A connected client is never silent for longer. */

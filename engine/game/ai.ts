@@ -1,4 +1,5 @@
-import type { Command, Game } from './definition.ts';
+import type { BotBrain } from './bots.ts';
+import type { Command, Game, Scene } from './definition.ts';
 import type { Random } from './random.ts';
 
 /** What a task may read beside its input. */
@@ -24,18 +25,23 @@ export interface TaskRunner<
 /** A game's `ai` entry. */
 export interface GameAi {
   /** Gives each kind of task its runner. The platform calls it; see {@link defineAi}. */
-  prepare(world: unknown): Readonly<Record<string, TaskRunner>>;
+  prepare(world: unknown): Readonly<Record<string, TaskRunner>> & { readonly bots?: BotBrain };
 }
 
 /**
- * Gives each of a game's tasks its `run`. `prepare` is called once for each world on each slave,
- * which makes it the place for search tables and other caches. No answer may depend on them.
+ * Gives each of a game's tasks its `run`, and its `bots` their `think`. `prepare` is called once for
+ * each world on each slave, which makes it the place for search tables and other caches. No answer
+ * may depend on them.
  */
-export function defineAi<State, Options, World, View, Commands, Tasks, Briefing>(
-  rules: Game<State, Options, World, View, Commands, Tasks, Briefing>,
+export function defineAi<State, Options, World, View, Commands, Tasks, Briefing, Memory>(
+  rules: Game<State, Options, World, View, Commands, Tasks, Briefing, Memory>,
   prepare: (world: World) => {
     [Name in keyof Tasks]: NoInfer<TaskRunner<Tasks[Name], Commands, Briefing>>;
-  },
+  } & NoInfer<
+    [Memory] extends [undefined]
+      ? unknown
+      : { bots: BotBrain<Scene<View, Options, World>, Memory, Commands> }
+  >,
 ): GameAi;
 export function defineAi(_rules: Game, prepare: GameAi['prepare']): GameAi {
   return { prepare };

@@ -1,4 +1,6 @@
 // For the tools alone. `defineGame` runs on phones, so it makes only the checks in problems.ts.
+import { LIMITS } from '../contracts/limits.ts';
+import { BOTS } from './bots.ts';
 import type { CommandDefinition, Game, Preset, TaskDefinition } from './definition.ts';
 import {
   byName,
@@ -12,7 +14,7 @@ import {
   type Fields,
 } from './field-checks.ts';
 import type { LifeCycle } from './life-cycle.ts';
-import { problemsOf } from './problems.ts';
+import { isWithin, problemsOf } from './problems.ts';
 
 const text = is('text', (value) => typeof value === 'string');
 const number = is('a number', (value) => typeof value === 'number');
@@ -41,6 +43,16 @@ const task = fields<TaskDefinition<unknown, unknown>>('{ input, due }, with its 
   due: method('due(room)'),
 });
 
+const bots = fields<NonNullable<Game['bots']>>('{ memory, setup }, with its think in ai.ts', {
+  memory: schema,
+  setup: method('setup(room, seat)'),
+  max: optional(number),
+  count: optional(method('count(options)')),
+  name: optional(method('name(seat)')),
+  thinkFrames: optional(method('thinkFrames(room, seat)')),
+  delayFrames: optional(number),
+});
+
 const preset = fields<Preset<object>>('{ name, description, options }', {
   name: text,
   description: text,
@@ -52,7 +64,11 @@ const GAME_FIELDS: Fields<Game> = {
   title: optional(text),
   description: optional(text),
   presets: optional(listOf('a list of presets', preset)),
-  players: fields<Game['players']>('{ min: 1, max: 4 }', { min: number, max: number }),
+  players: fields<Game['players']>('{ min: 1, max: 4 }', {
+    min: number,
+    max: number,
+    seats: optional(method('seats(options)')),
+  }),
   lifeCycle: optional(
     fields<LifeCycle>('the exported automatic or manual, or { askers, starts, ends }', {
       askers: oneOf('nobody', 'owner', 'players'),
@@ -79,6 +95,7 @@ const GAME_FIELDS: Fields<Game> = {
   briefing: optional(
     fields<NonNullable<Game['briefing']>>('{ schema, of }', { schema, of: method('of(room)') }),
   ),
+  bots: optional(bots),
   join: optional(method('join(room, seat)')),
   leave: optional(method('leave(room, seat)')),
   step: method('step(room)'),
@@ -96,10 +113,28 @@ const STAND_INS = { id: 'game', players: { min: 1, max: 1 }, frameRate: 1 };
 
 /** Every mistake in a game's definition that shows without running it, each with its fix. */
 export function checkDefinition(game: object): string[] {
-  return [
-    ...definition.problems(game, ''),
-    ...problemsOf({ ...STAND_INS, ...soundFieldsOf(game) }),
-  ];
+  const sound = { ...STAND_INS, ...soundFieldsOf(game) };
+  return [...definition.problems(game, ''), ...problemsOf(sound), ...botProblemsOf(sound)];
+}
+
+function botProblemsOf({
+  bots,
+  players,
+  tasks = {},
+}: Pick<Game, 'bots' | 'players' | 'tasks'>): string[] {
+  const problems: string[] = [];
+  const spareSeats = LIMITS.seats - players.max;
+  if (BOTS in tasks) problems.push(`The task name "${BOTS}" is kept for bots. Rename yours.`);
+  if (bots?.count && bots.max === undefined) {
+    problems.push('bots.count needs bots.max: the most that your state has room for.');
+  }
+  if (bots?.max !== undefined && !isWithin(bots.max, 0, spareSeats)) {
+    problems.push(`bots.max must be a whole number from 0 to ${spareSeats}.`);
+  }
+  if (!isWithin(bots?.delayFrames ?? 1, 1, 600)) {
+    problems.push('bots.delayFrames must be a whole number from 1 to 600.');
+  }
+  return problems;
 }
 
 /** The fields of a definition that have the right form. */

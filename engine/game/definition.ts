@@ -1,16 +1,19 @@
 import type { Schema } from '../schema/schema.ts';
 import type { GridMap } from '../world/grid-map.ts';
+import type { BotsDefinition } from './bots.ts';
 import type { LifeCycle } from './life-cycle.ts';
 import type { Option, OptionValues } from './options.ts';
 import { problemsOf } from './problems.ts';
 import type { Random } from './random.ts';
 
-/** A player's place in a room. */
+/** A player's or a bot's place in a room. */
 export interface Seat {
   /** The name that the player goes by. It is a stranger's text: never show it as HTML. */
   readonly nickname: string;
   /** False while the player is away. The seat is kept for them. */
   readonly isConnected: boolean;
+  /** A bot is always connected. */
+  readonly isBot: boolean;
 }
 
 /** A running match, as its rules see it. Change `state` in place. */
@@ -25,7 +28,7 @@ export interface Room<State, Options, World> {
   readonly frame: number;
   /** The only source of chance that the rules may use. */
   readonly random: Random;
-  /** By seat number, which is below `players.max`. */
+  /** In order of seat number. A player's is below `players.max`; `bots.count` adds seats from there. */
   readonly seats: ReadonlyMap<number, Seat>;
   /** Ends the match after this frame. */
   end(): void;
@@ -49,7 +52,7 @@ export interface Scene<View, Options, World> {
 
 /** Where a command came from. */
 export interface Sender {
-  /** The player's seat; -1 for a task or the system. */
+  /** The player's or the bot's seat; -1 for a task or the system. */
   readonly seat: number;
   /** By how many frames the command missed the frame that it was meant for. */
   readonly lateFrames: number;
@@ -105,6 +108,7 @@ export interface Game<
   Commands = Record<string, unknown>,
   Tasks = Record<string, unknown>,
   Briefing = unknown,
+  Memory = unknown,
 > {
   /** Lower-case letters, digits and hyphens. It appears in addresses. */
   readonly id: string;
@@ -114,8 +118,15 @@ export interface Game<
   readonly description?: string;
   /** The first is what "Play" starts. */
   readonly presets?: readonly Preset<NoInfer<Options>>[];
-  /** How many it takes to start, and how many seats a room has: at most 128. */
-  readonly players: { readonly min: number; readonly max: number };
+  /** How many may play together. */
+  readonly players: {
+    /** How many it takes to start. Bots count. */
+    readonly min: number;
+    /** The most that a room can seat: at most 128. */
+    readonly max: number;
+    /** How many a room does seat, `max` unless given. Each reserves capacity, taken or not. */
+    seats?(options: Options): number;
+  };
   /** When a match starts and ends. `automatic` unless given. */
   readonly lifeCycle?: LifeCycle;
   /** Slow enough to play with a view a second and answers after two, where no socket opens. */
@@ -160,7 +171,9 @@ export interface Game<
     /** Called once on each frame that asks for a task. */
     of(room: Room<State, Options, World>): NoInfer<Briefing>;
   };
-  /** A player has taken a seat, before or after the start. Not called for one who was only away. */
+  /** Players whose thinking runs on slaves. Without it, bots follow `script`. */
+  readonly bots?: BotsDefinition<Memory, State, Options, World>;
+  /** A player or a bot has taken a seat, before or after the start. Not called for one who was only away. */
   join?(room: Room<State, Options, World>, seat: number): void;
   /** The seat is given up for good. A player who is only away still has theirs. */
   leave?(room: Room<State, Options, World>, seat: number): void;
@@ -200,18 +213,24 @@ export function defineGame<
   Options = Record<string, never>,
   World = undefined,
   View = State,
-  Tasks = Record<string, never>,
+  Tasks = Record<never, never>,
   Briefing = undefined,
+  Memory = undefined,
   const Senders = unknown,
 >(
-  game: Game<State, Options, World, View, Commands, Tasks, Briefing> & SentBy<Senders>,
-): Game<State, Options, World, View, Commands, Tasks, Briefing> & SentBy<Senders>;
+  game: Game<State, Options, World, View, Commands, Tasks, Briefing, Memory> & SentBy<Senders>,
+): Game<State, Options, World, View, Commands, Tasks, Briefing, Memory> & SentBy<Senders>;
 export function defineGame(game: Game): Game {
   const problems = problemsOf(game);
   if (problems.length > 0) {
     throw new TypeError(`The game "${game.id}" cannot run:\n- ${problems.join('\n- ')}`);
   }
   return game;
+}
+
+export function seatCountOf({ players }: Pick<Game, 'players'>, options: OptionValues): number {
+  const wanted = Math.floor(players.seats?.(options) ?? players.max);
+  return wanted >= players.min ? Math.min(wanted, players.max) : players.min;
 }
 
 export function allowsSpectators({ view }: Game): boolean {

@@ -11,7 +11,7 @@ interface Checked {
   readonly tasks?: Readonly<Record<string, { delayFrames?: number }>>;
 }
 
-function isWithin(value: number, min: number, max: number): boolean {
+export function isWithin(value: number, min: number, max: number): boolean {
   return Number.isInteger(value) && value >= min && value <= max;
 }
 
@@ -22,8 +22,8 @@ export function problemsOf(game: Checked): string[] {
   if (!/^[a-z][a-z0-9-]{0,31}$/.test(id)) {
     problems.push('id must be 1 to 32 lower-case letters, digits or hyphens, a letter first.');
   }
-  if (!isWithin(players.min, 1, players.max) || !isWithin(players.max, 1, LIMITS.seats)) {
-    problems.push(`players needs whole numbers with 1 ≤ min ≤ max ≤ ${LIMITS.seats}.`);
+  if (!isWithin(players.min, 1, players.max) || !isWithin(players.max, 1, LIMITS.players)) {
+    problems.push(`players needs whole numbers with 1 ≤ min ≤ max ≤ ${LIMITS.players}.`);
   }
   if (!isWithin(frameRate, 1, 60)) problems.push('frameRate must be a whole number from 1 to 60.');
   if (lifeCycle && [lifeCycle.starts, lifeCycle.ends].some((rule) => typeof rule !== 'function')) {

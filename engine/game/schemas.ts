@@ -1,3 +1,4 @@
+import { LIMITS } from '../contracts/limits.ts';
 import { decode, encode } from '../schema/codec.ts';
 import type { Schema } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
@@ -6,14 +7,23 @@ import { hashBytes } from './random.ts';
 
 const COMMANDS_PER_ANSWER = 1024;
 
+/** A bot's answer. The master keeps the memory as bytes, and never reads it. */
+export interface Thought {
+  readonly memory: Uint8Array;
+  readonly commands: readonly Command[];
+}
+
 /** The binary forms that follow from a game's definition. */
 export interface GameSchemas {
   readonly view: Schema<unknown>;
   readonly briefing: Schema<unknown>;
+  readonly memory: Schema<unknown>;
   encodeCommand(command: Command): Uint8Array;
   decodeCommand(bytes: Uint8Array): Command;
   encodeAnswer(commands: readonly Command[]): Uint8Array;
   decodeAnswer(bytes: Uint8Array): Command[];
+  encodeThought(thought: Thought): Uint8Array;
+  decodeThought(bytes: Uint8Array): Thought;
 }
 
 const known = new WeakMap<Game, GameSchemas>();
@@ -29,6 +39,10 @@ function derive(game: Game): GameSchemas {
     Object.fromEntries(Object.entries(game.commands).map(([name, { args }]) => [name, args])),
   );
   const answer = t.list(command, { maxLength: COMMANDS_PER_ANSWER });
+  const thought = t.struct({
+    memory: t.bytes(),
+    commands: t.list(command, { maxLength: LIMITS.commandsPerFrame }),
+  });
   const tag = ({ name, args }: Command): { kind: string; value: unknown } => ({
     kind: name,
     value: args,
@@ -37,10 +51,17 @@ function derive(game: Game): GameSchemas {
   return {
     view: game.view?.schema ?? game.state,
     briefing: game.briefing?.schema ?? t.optional(t.bool()),
+    memory: game.bots?.memory ?? t.optional(t.bool()),
     encodeCommand: (sent) => encode(command, tag(sent)),
     decodeCommand: (bytes) => untag(decode(command, bytes)),
     encodeAnswer: (commands) => encode(answer, commands.map(tag)),
     decodeAnswer: (bytes) => decode(answer, bytes).map(untag),
+    encodeThought: ({ memory, commands }) =>
+      encode(thought, { memory, commands: commands.map(tag) }),
+    decodeThought(bytes) {
+      const { memory, commands } = decode(thought, bytes);
+      return { memory, commands: commands.map(untag) };
+    },
   };
 }
 
@@ -49,6 +70,7 @@ export function shapeHashOf(game: Game, packedMap: string): number {
   const parts = [
     game.state.shape,
     schemasOf(game).briefing.shape,
+    schemasOf(game).memory.shape,
     ...Object.entries(game.commands).map(([name, { args }]) => name + args.shape),
     ...Object.entries(game.tasks ?? {}).map(([name, { input }]) => name + input.shape),
     packedMap,

@@ -2,6 +2,7 @@
 import { CodecError } from '../schema/codec-error.ts';
 import { encode } from '../schema/codec.ts';
 import type { GameAi } from './ai.ts';
+import { BOTS } from './bots.ts';
 import type { Game } from './definition.ts';
 import { isRecord } from './field-checks.ts';
 import { nearestName } from './nearest-name.ts';
@@ -33,6 +34,10 @@ export function checkRunners(ai: GameAi, taskNames: readonly string[], world: un
   const spare = Object.keys(runners).filter((name) => !taskNames.includes(name));
   return taskNames.flatMap((name) => {
     const runner = runners[name];
+    if (name === BOTS) {
+      if (isRecord(runner) && typeof runner.think === 'function') return [];
+      return [`The bots have no think. Add ${BOTS}: { think(scene, memory, random) { … } }.`];
+    }
     if (isRecord(runner) && typeof runner.run === 'function') return [];
     const misspelt = nearestName(name, spare);
     const fix = misspelt ? `Rename ${misspelt}.` : `Add ${name}: { run(input) { … } }.`;

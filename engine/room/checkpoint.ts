@@ -24,6 +24,8 @@ export const matchSchema = t.struct({
   draws: COUNT,
   isStarted: t.bool(),
   seats: t.map(seatSchema),
+  /** Each bot's memory, by seat. */
+  bots: t.map(t.bytes()),
   asks: t.list(askSchema),
   effects: effectsSchema,
   state: t.bytes({ maxLength: 2 ** 24 }),

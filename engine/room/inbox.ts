@@ -1,9 +1,8 @@
+import { LIMITS } from '../contracts/limits.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
 import { REASON_LENGTH, type Receipt } from '../protocol/view-message.ts';
 import type { SavedInbox } from './checkpoint.ts';
 import type { Input } from './input.ts';
-
-const COMMANDS_PER_FRAME = 16;
 
 /** They are in every checkpoint, which a client must not be able to swell. */
 const MAX_REFUSALS = 32;
@@ -51,7 +50,7 @@ export class Inbox {
   /** The commands for `frame`. One meant for beyond `horizon` comes from a wrong clock: it runs now. */
   takeDue(frame: number, horizon: number): Input[] {
     const inputs: Input[] = [];
-    while (inputs.length < COMMANDS_PER_FRAME) {
+    while (inputs.length < LIMITS.commandsPerFrame) {
       const next = this.#waiting[0];
       if (next?.number !== this.#applied + 1) break;
       if (next.frame > frame && next.frame <= horizon) break;

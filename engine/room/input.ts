@@ -3,15 +3,29 @@ import { t } from '../schema/t.ts';
 
 const COUNT = t.int({ min: 0 });
 
-/** What the lobby knows of a room, and its life cycle goes by. */
+/** What the lobby knows of a room, and its life cycle and its bots go by. */
 export const steeringSchema = t.struct({
   owner: t.optional(COUNT),
   requests: t.map(t.enum(['start', 'stop'])),
   /** The room's creator asked for the `manual` life cycle. */
   isManual: t.bool(),
+  /** Bots take the empty ones among this many of the players' seats. */
+  filledSeats: COUNT,
+  /** The operator's number, in place of the game's `bots.count`. */
+  botCount: t.optional(COUNT),
 });
 
 export type Steering = Infer<typeof steeringSchema>;
+
+export function noSteering(): Steering {
+  return {
+    owner: undefined,
+    requests: new Map(),
+    isManual: false,
+    filledSeats: 0,
+    botCount: undefined,
+  };
+}
 
 /** Everything that can change a match, beside tasks' answers. */
 export const inputSchema = t.union({

@@ -1,5 +1,5 @@
 import { isSpectator } from '../contracts/limits.ts';
-import type { Command, Game, Room, Sender } from '../game/definition.ts';
+import type { Command, Game, Room, Seat, Sender } from '../game/definition.ts';
 import { lifeCycleOf } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
 import { Random } from '../game/random.ts';
@@ -7,10 +7,12 @@ import { schemasOf } from '../game/schemas.ts';
 import type { Insight } from '../protocol/insight.ts';
 import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
+import { Bots } from './bots.ts';
 import type { MatchSeat, SavedMatch } from './checkpoint.ts';
 import { addGameEvent, addJoin, addResult, type Effects } from './effects.ts';
-import type { Input, Steering } from './input.ts';
-import { PendingTasks, type Ask, type TaskName } from './pending-tasks.ts';
+import { noSteering, type Input, type Steering } from './input.ts';
+import { PendingTasks, type Ask, type DueAnswer, type TaskName } from './pending-tasks.ts';
+import { Seating } from './seating.ts';
 
 const NO_SEAT = -1;
 const REMEMBERED_ACTORS = 8192;
@@ -41,13 +43,14 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   readonly world: unknown;
   readonly state: unknown;
   readonly random: Random;
-  readonly seats: Map<number, MatchSeat>;
   readonly tasks: PendingTasks;
   readonly effects: Effects;
   frame: number;
   isEnded = false;
   /** In no checkpoint: each master begins by journalling it anew. */
-  steering: Steering = { owner: undefined, requests: new Map(), isManual: false };
+  steering: Steering = noSteering();
+  readonly #seating: Seating;
+  readonly #bots: Bots;
   /** By actor, who ran its last task. */
   readonly #slaves = new Map<number, number | undefined>();
   #isStarted: boolean;
@@ -60,11 +63,21 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.state = saved
       ? decode(game.state, saved.state)
       : game.setup({ options, world, random: this.random });
-    this.seats = saved?.seats ?? new Map();
+    this.#seating = new Seating(game, saved?.seats, saved?.bots);
+    this.#bots = new Bots(this, this.#seating);
     this.tasks = new PendingTasks(game, saved?.asks);
     this.frame = saved?.frame ?? 0;
     this.effects = saved?.effects ?? { count: 0, unwritten: [] };
     this.#isStarted = saved?.isStarted ?? false;
+  }
+
+  get seats(): ReadonlyMap<number, Seat> {
+    return this.#seating.seats;
+  }
+
+  /** The seats that are not bots'. */
+  get players(): ReadonlyMap<number, MatchSeat> {
+    return this.#seating.players;
   }
 
   get isStarted(): boolean {
@@ -79,19 +92,17 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       const reason = this.#apply(input);
       if (reason !== undefined) refusals.set(input, reason);
     }
-    const { answers, missed } = this.tasks.takeDue(this.frame);
-    for (const { answer, lateFrames, slave } of answers) {
-      for (const command of schemasOf(this.game).decodeAnswer(answer)) {
-        this.#run(command, 'task', { seat: NO_SEAT, lateFrames });
-        this.#credit(command, slave);
-      }
+    if (inputs.some(({ kind }) => kind === 'join' || kind === 'leave' || kind === 'steer')) {
+      this.#bots.follow(this.steering);
     }
+    const { answers, missed } = this.tasks.takeDue(this.frame);
+    for (const answer of answers) this.#takeAnswer(answer);
     this.#advance();
     return { refusals, missed, arrived: answers.filter(({ lateFrames }) => lateFrames > 0) };
   }
 
   think(): Ask[] {
-    return this.#isStarted && !this.isEnded ? this.tasks.ask(this) : [];
+    return this.#isStarted && !this.isEnded ? [...this.tasks.ask(this), ...this.#bots.ask()] : [];
   }
 
   /** May share parts with the state: encode or clone it before the next step. */
@@ -120,16 +131,32 @@ export class Match implements Room<unknown, OptionValues, unknown> {
 
   /** Shares parts with the match: encode it before the next step. */
   save(): SavedMatch {
-    for (const [seat, holder] of this.seats) holder.score = this.#scoreOf(seat);
+    const { players, bots } = this.#seating;
+    for (const [seat, holder] of players) holder.score = this.#scoreOf(seat);
     return {
       frame: this.frame,
       draws: this.random.draws,
       isStarted: this.#isStarted,
-      seats: this.seats,
+      seats: players,
+      bots,
       asks: this.tasks.asks,
       effects: this.effects,
       state: encode(this.game.state, this.state),
     };
+  }
+
+  #takeAnswer({ key, isThought, answer, lateFrames, slave }: DueAnswer): void {
+    if (isThought) {
+      const by = { seat: key, lateFrames };
+      for (const command of this.#bots.hear(key, answer)) this.#run(command, 'player', by);
+      // Where a game has tasks, those number its actors.
+      if (!this.game.tasks) this.#slaves.set(key, slave);
+      return;
+    }
+    for (const command of schemasOf(this.game).decodeAnswer(answer)) {
+      this.#run(command, 'task', { seat: NO_SEAT, lateFrames });
+      this.#credit(command, slave);
+    }
   }
 
   #credit({ name, args }: Command, slave: number | undefined): void {
@@ -155,9 +182,10 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       return this.#receive(value.command, kind, { seat: NO_SEAT, lateFrames: 0 });
     if (kind === 'steer') return void (this.steering = value);
     if (kind === 'join') return this.#join(value);
-    const seat = this.seats.get(value.seat);
+    const seat = this.players.get(value.seat);
     if (seat === undefined) return `Nobody sits in seat ${value.seat}.`;
-    if (kind === 'presence') seat.isConnected = value.isConnected;
+    if (kind === 'presence')
+      this.#seating.seatPlayer(value.seat, { ...seat, isConnected: value.isConnected });
     if (kind === 'leave') this.#leave(value.seat, seat);
     if (kind !== 'player') return undefined;
     seat.commandsHandled++;
@@ -173,7 +201,8 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     actorId: string;
     nickname: string;
   }): undefined {
-    this.seats.set(seat, {
+    this.#bots.dismiss(seat);
+    this.#seating.seatPlayer(seat, {
       actorId,
       nickname,
       isConnected: true,
@@ -191,7 +220,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   #leave(seat: number, { actorId }: MatchSeat): void {
     addResult(this.effects, actorId, this.#scoreOf(seat));
     this.game.leave?.(this, seat);
-    this.seats.delete(seat);
+    this.#seating.vacate(seat);
   }
 
   #receive(bytes: Uint8Array, origin: 'player' | 'system', by: Sender): string | undefined {

@@ -1,3 +1,4 @@
+import { botDelayOf, BOTS } from '../game/bots.ts';
 import type { Game, Room } from '../game/definition.ts';
 import type { OptionValues } from '../game/options.ts';
 import { schemasOf } from '../game/schemas.ts';
@@ -5,7 +6,7 @@ import { encode } from '../schema/codec.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
 
-export const DEFAULT_DELAY_FRAMES = 3;
+const DEFAULT_DELAY_FRAMES = 3;
 const BLOB = t.bytes({ maxLength: 2 ** 20 });
 
 const taskSchema = t.struct({ key: t.int({ min: 0 }), input: BLOB, answer: t.optional(BLOB) });
@@ -17,7 +18,7 @@ export const askSchema = t.struct({
   tasks: t.map(taskSchema),
 });
 
-/** `kind` is the kind's place among the game's tasks. */
+/** `kind` is the kind's place among the game's tasks. The bots' comes last. */
 export const taskNameSchema = t.struct({ kind: t.int({ min: 0 }), key: t.int({ min: 0 }) });
 
 export type TaskName = Infer<typeof taskNameSchema>;
@@ -29,9 +30,16 @@ export type Task = Infer<typeof taskSchema> & { slave?: number };
 export type Ask = Omit<Infer<typeof askSchema>, 'tasks'> & { tasks: Map<number, Task> };
 
 export interface DueAnswer extends TaskName {
+  /** A bot's, whose key is its seat. */
+  readonly isThought: boolean;
   readonly lateFrames: number;
   readonly answer: Uint8Array;
   readonly slave: number | undefined;
+}
+
+export function delayOf(game: Pick<Game, 'tasks' | 'bots'>, kind: string): number {
+  if (kind === BOTS) return botDelayOf(game);
+  return game.tasks?.[kind]?.delayFrames ?? DEFAULT_DELAY_FRAMES;
 }
 
 /** A room's tasks from the frame that asks for them to the frame that applies their answers. */
@@ -42,7 +50,7 @@ export class PendingTasks {
 
   constructor(game: Game, asks: Ask[] = []) {
     this.#game = game;
-    this.#kinds = Object.keys(game.tasks ?? {});
+    this.#kinds = [...Object.keys(game.tasks ?? {}), BOTS];
     this.#asks = asks;
   }
 
@@ -55,10 +63,10 @@ export class PendingTasks {
     const asks: Ask[] = [];
     let briefing: Uint8Array | undefined;
     for (const [kind, definition] of Object.entries(this.#game.tasks ?? {})) {
-      const inFlight = this.#asks.filter((ask) => ask.kind === kind);
+      const isInFlight = this.inFlight(kind);
       const tasks = new Map<number, Task>();
       for (const { key, input } of definition.due(room)) {
-        if (inFlight.some((ask) => ask.tasks.has(key))) continue;
+        if (isInFlight(key)) continue;
         tasks.set(key, { key, input: encode(definition.input, input), answer: undefined });
       }
       if (tasks.size === 0) continue;
@@ -69,19 +77,32 @@ export class PendingTasks {
     return asks;
   }
 
+  /** Tells which of a kind's keys have been asked for and not yet applied. */
+  inFlight(kind: string): (key: number) => boolean {
+    const asks = this.#asks.filter((ask) => ask.kind === kind);
+    return (key) => asks.some((ask) => ask.tasks.has(key));
+  }
+
+  add(ask: Ask): void {
+    this.#asks.push(ask);
+  }
+
+  drop(kind: string, key: number): void {
+    for (const ask of this.#asks) if (ask.kind === kind) ask.tasks.delete(key);
+  }
+
   /** Removes the answers that apply on `frame`, and names the tasks that miss it. */
   takeDue(frame: number): { answers: DueAnswer[]; missed: TaskName[] } {
     const answers: DueAnswer[] = [];
     const missed: TaskName[] = [];
     for (const { kind: name, frame: askedFrame, tasks } of this.#asks) {
-      const delayFrames = this.#game.tasks?.[name]?.delayFrames ?? DEFAULT_DELAY_FRAMES;
-      const lateFrames = frame - askedFrame - delayFrames;
+      const lateFrames = frame - askedFrame - delayOf(this.#game, name);
       if (lateFrames < 0) continue;
       const kind = this.#kinds.indexOf(name);
       for (const { key, answer, slave } of tasks.values()) {
         if (answer === undefined && lateFrames === 0) missed.push({ kind, key });
         if (answer === undefined) continue;
-        answers.push({ kind, key, lateFrames, answer, slave });
+        answers.push({ kind, key, isThought: name === BOTS, lateFrames, answer, slave });
         tasks.delete(key);
       }
       // Half a second on, an answer is stale. Dropping the task frees its key for a fresh one.

@@ -93,7 +93,7 @@ export class RoomLoop {
   /** Tells everyone that the match is over, with its last view. */
   async announceEnd(visitors: ReadonlyMap<number, Visitor>): Promise<void> {
     const posts = [...visitors].map(async ([seat, visitor]) => {
-      const isSeated = this.match.seats.get(seat)?.actorId === visitor.actorId;
+      const isSeated = this.match.players.get(seat)?.actorId === visitor.actorId;
       if (!visitor.outlet || !(isSeated || this.#isWatching(seat))) return;
       const { feed } = this.#linkOf(seat, visitor);
       await feed.finish(this.#updateFor(seat, visitor), visitor.outlet);
@@ -128,7 +128,7 @@ export class RoomLoop {
     for (let seat = 0; seat < this.match.game.players.max; seat++) {
       const visitor = visitors.get(seat);
       inputs.push(...this.#seatChanges(seat, visitor));
-      const isSeated = this.match.seats.get(seat)?.actorId === visitor?.actorId;
+      const isSeated = this.match.players.get(seat)?.actorId === visitor?.actorId;
       if (visitor === undefined || !(isSeated || visitor.outlet)) continue;
       const inbox = this.#read(seat, visitor, frame);
       inputs.push(...inbox.takeDue(frame, frame + this.match.game.frameRate));
@@ -150,7 +150,7 @@ export class RoomLoop {
   }
 
   #seatChanges(seat: number, visitor: Visitor | undefined): Input[] {
-    const holder = this.match.seats.get(seat);
+    const holder = this.match.players.get(seat);
     const isConnected = visitor?.outlet !== undefined;
     if (holder !== undefined && holder.actorId === visitor?.actorId) {
       return holder.isConnected === isConnected
@@ -206,7 +206,7 @@ export class RoomLoop {
     const { match } = this;
     const receipt = isSpectator(seat)
       ? EMPTY_RECEIPT
-      : this.#inboxOf(seat, visitor).receipt(match.seats.get(seat)?.commandsHandled ?? 0);
+      : this.#inboxOf(seat, visitor).receipt(match.players.get(seat)?.commandsHandled ?? 0);
     const insight = visitor.message?.wantsInsight
       ? { ...this.vitals, plans: match.plansFor(seat) }
       : undefined;

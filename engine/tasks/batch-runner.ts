@@ -1,17 +1,19 @@
 import type { Clock } from '../clock.ts';
 import { traceOf } from '../errors.ts';
-import type { TaskRunner } from '../game/ai.ts';
+import type { GameAi } from '../game/ai.ts';
+import { BOTS } from '../game/bots.ts';
 import { worldOf, type GameBuild } from '../game/build.ts';
 import { mix, Random } from '../game/random.ts';
 import { schemasOf } from '../game/schemas.ts';
 import { decode } from '../schema/codec.ts';
 import type { BatchReply, Group, Outcome } from './batch.ts';
+import { botAnswerer, type Answerer } from './bot-runner.ts';
 import { checkHardwareMs } from './hardware-check.ts';
 
 const TRACE_LENGTH = 4000;
 
 interface Prepared {
-  readonly runners: Readonly<Record<string, TaskRunner>>;
+  readonly runners: ReturnType<GameAi['prepare']>;
   readonly prepareMs: number;
 }
 
@@ -58,24 +60,15 @@ export class BatchRunner {
   }
 
   #answer(build: GameBuild, group: Group, endMs: number): Outcome {
-    const { map, kind, seed, briefing: encoded, tasks } = group;
-    const { runners, prepareMs } = this.#prepare(build, map);
-    const runner = runners[kind];
-    const definition = build.rules.tasks?.[kind];
-    if (runner === undefined || definition === undefined) {
-      throw new Error(
-        `The task "${kind}" has no run: add it to the ai entry of "${build.rules.id}".`,
-      );
-    }
+    const { runners, prepareMs } = this.#prepare(build, group.map);
     const startMs = this.#clock.now();
-    const schemas = schemasOf(build.rules);
-    // A group with no tasks only has its world prepared, and carries no briefing.
-    const briefing = tasks.length > 0 ? decode(schemas.briefing, encoded) : undefined;
     const answers: Uint8Array[] = [];
-    for (const { key, input } of tasks) {
+    // A group with no tasks only has its world prepared, and carries no briefing.
+    let answer: Answerer | undefined;
+    for (const { key, input } of group.tasks) {
       if (endMs < Infinity && this.#clock.now() >= endMs) break;
-      const context = { key, briefing, random: new Random(mix(seed, key)) };
-      answers.push(schemas.encodeAnswer(runner.run(decode(definition.input, input), context)));
+      answer ??= answererOf(build, runners, group);
+      answers.push(answer(key, input, new Random(mix(group.seed, key))));
     }
     return {
       kind: 'answered',
@@ -98,4 +91,21 @@ export class BatchRunner {
   #microsecondsSince(startMs: number): number {
     return Math.round((this.#clock.now() - startMs) * 1000);
   }
+}
+
+function answererOf(build: GameBuild, runners: Prepared['runners'], group: Group): Answerer {
+  const { rules } = build;
+  const { kind, map } = group;
+  if (kind === BOTS) {
+    return botAnswerer(rules, { world: worldOf(build, map), bots: runners.bots }, group.briefing);
+  }
+  const runner = runners[kind];
+  const definition = rules.tasks?.[kind];
+  if (runner === undefined || definition === undefined) {
+    throw new Error(`The task "${kind}" has no run: add it to the ai entry of "${rules.id}".`);
+  }
+  const schemas = schemasOf(rules);
+  const briefing = decode(schemas.briefing, group.briefing);
+  return (key, input, random) =>
+    schemas.encodeAnswer(runner.run(decode(definition.input, input), { key, briefing, random }));
 }

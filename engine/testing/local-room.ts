@@ -1,5 +1,5 @@
 import { LIMITS } from '../contracts/limits.ts';
-import type { Scene } from '../game/definition.ts';
+import { seatCountOf, type Scene, type Seat } from '../game/definition.ts';
 import { lifeCycleOf, mayAsk, type SeatRequest } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
 import { schemasOf } from '../game/schemas.ts';
@@ -18,6 +18,8 @@ export class LocalRoom implements TestRoom {
   readonly #requests = new Map<number, SeatRequest>();
   readonly #isManual: boolean;
   readonly #inputs: Input[] = [];
+  #filledSeats = 0;
+  #botCount: number | undefined;
 
   constructor(simulation: Simulation, isManual = false) {
     this.#simulation = simulation;
@@ -31,6 +33,10 @@ export class LocalRoom implements TestRoom {
 
   get world(): unknown {
     return this.#match.world;
+  }
+
+  get seats(): ReadonlyMap<number, Seat> {
+    return this.#match.seats;
   }
 
   get frame(): number {
@@ -77,6 +83,14 @@ export class LocalRoom implements TestRoom {
     else this.refusals.push(`Seat ${seat} may not ask to ${request}.`);
   }
 
+  fillWithBots(isFilled = true): void {
+    this.#filledSeats = isFilled ? seatCountOf(this.#match.game, this.#match.options) : 0;
+  }
+
+  setBotCount(count: number): void {
+    this.#botCount = count;
+  }
+
   send(seat: number, name: string, args: unknown, { lateFrames } = { lateFrames: 0 }): void {
     const command = schemasOf(this.#match.game).encodeCommand({ name, args });
     this.#inputs.push({ kind: 'player', value: { seat, lateFrames, command } });
@@ -85,7 +99,13 @@ export class LocalRoom implements TestRoom {
   advance(frames = 1): void {
     for (let frame = 0; frame < frames && !this.isEnded; frame++) {
       const requests = new Map(this.#requests);
-      const value = { owner: this.owner, requests, isManual: this.#isManual };
+      const value = {
+        owner: this.owner,
+        requests,
+        isManual: this.#isManual,
+        filledSeats: this.#filledSeats,
+        botCount: this.#botCount,
+      };
       const inputs: Input[] = [...this.#inputs.splice(0), { kind: 'steer', value }];
       this.refusals.push(...this.#simulation.runFrame(inputs).values());
     }

@@ -1,18 +1,12 @@
+import { scriptRateOf } from '../game/bots.ts';
 import type { Game } from '../game/definition.ts';
 import { lifeCycleOf, mayAsk } from '../game/life-cycle.ts';
 import type { Random } from '../game/random.ts';
 import type { TestRoom } from './test-room.ts';
 
-const DEFAULT_RATE = 3;
-
 /** As on AWS, about one command in twenty misses its frame. */
 const LATE_SHARE = 0.05;
 const MAX_LATE_FRAMES = 3;
-
-/** How many commands a second one of a game's scripted players sends. */
-export function scriptRateOf({ scriptRate = DEFAULT_RATE }: Pick<Game, 'scriptRate'>): number {
-  return scriptRate;
-}
 
 export interface PlayersSetup {
   readonly count: number;

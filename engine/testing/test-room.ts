@@ -1,5 +1,5 @@
 import type { GameAi } from '../game/ai.ts';
-import type { Game, Scene } from '../game/definition.ts';
+import type { Game, Scene, Seat } from '../game/definition.ts';
 import type { SeatRequest } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
 import type { GridMap } from '../world/grid-map.ts';
@@ -8,7 +8,7 @@ import { simulate, stageOf } from './simulation.ts';
 
 /** What a test room is made with. */
 export interface TestRoomSetup<Options = OptionValues> {
-  /** The game's `ai` entry. Without it no task is answered, as if every slave had failed. */
+  /** The game's `ai` entry. Without it no task is answered and no bot thinks, as if every slave had failed. */
   readonly ai?: GameAi;
   /** Any of the game's options. The rest take their defaults. */
   readonly options?: Partial<Options>;
@@ -32,6 +32,8 @@ export interface TestRoom<
   readonly state: State;
   /** What the game's `world` made of the map. */
   readonly world: World;
+  /** Players and bots, as the rules see them. */
+  readonly seats: ReadonlyMap<number, Seat>;
   /** How many frames have run. */
   readonly frame: number;
   /** Whether the life cycle has started the match. */
@@ -50,6 +52,10 @@ export interface TestRoom<
   setConnected(seat: number, isConnected: boolean): void;
   /** Asks the life cycle to start or to stop. It hears of it on the next frame. */
   ask(seat: number, request: SeatRequest): void;
+  /** As the owner does: from the next frame on, bots hold the empty seats. False sends them away. */
+  fillWithBots(isFilled?: boolean): void;
+  /** As the operator does: from the next frame on, this stands in for the game's `bots.count`. */
+  setBotCount(count: number): void;
   /** Sends a player's command, which applies on the next frame. The rules see `lateFrames`. */
   send<Name extends keyof Commands & string>(
     seat: number,

@@ -1,5 +1,6 @@
 import { sleep } from '../../engine/clock.ts';
 import { traceOf } from '../../engine/errors.ts';
+import { aiKindsOf } from '../../engine/game/bots.ts';
 import { optionsOf, packedMapOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import { OptionError } from '../../engine/game/options.ts';
 import { shapeHashOf } from '../../engine/game/schemas.ts';
@@ -92,7 +93,7 @@ async function open(
   }
   try {
     const room = new HostedRoom(hosting, { claimed, build, shapeHash, tenancy, mailroom });
-    const [kind] = Object.keys(build.rules.tasks ?? {});
+    const [kind] = aiKindsOf(build.rules);
     if (kind !== undefined) background.start('warm a slave', hosting.tasks.warmUp(room, kind));
     return room;
   } catch (error) {

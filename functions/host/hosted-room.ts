@@ -40,7 +40,7 @@ export class HostedRoom implements TaskSource {
   readonly gone: Promise<void>;
   readonly #hosting: Hosting;
   readonly #shapeHash: number;
-  readonly #isManual: boolean;
+  readonly #lobbyFacts: Pick<StoredRoom, 'isManual' | 'seatCount'>;
   readonly #loop: RoomLoop;
   readonly #meter: RoomMeter;
   #markGone = (): void => {};
@@ -63,7 +63,7 @@ export class HostedRoom implements TaskSource {
     this.gone = new Promise((resolve) => (this.#markGone = resolve));
     this.#hosting = hosting;
     this.#shapeHash = shapeHash;
-    this.#isManual = claimed.isManual ?? false;
+    this.#lobbyFacts = { isManual: claimed.isManual, seatCount: claimed.seatCount };
     const options = optionsOf(build.rules, claimed.options);
     const setup = {
       game: build.rules,
@@ -117,7 +117,7 @@ export class HostedRoom implements TaskSource {
 
   #step(): void {
     const { tasks, metrics } = this.#hosting;
-    const steering = this.mailroom.steering(this.#isManual);
+    const steering = this.mailroom.steering(this.#lobbyFacts);
     const { asks, lateTasks } = this.#loop.runFrame(this.mailroom.visitors(), steering);
     tasks.submit(this, asks);
     metrics.count('LateAnswers', lateTasks);
@@ -144,7 +144,7 @@ export class HostedRoom implements TaskSource {
   #tidy(): void {
     const { cloud, background } = this.#hosting;
     const { match, idleFrames } = this.#loop;
-    this.mailroom.tidy(({ seat, actorId }) => match.seats.get(seat)?.actorId === actorId);
+    this.mailroom.tidy(({ seat, actorId }) => match.players.get(seat)?.actorId === actorId);
     for (const payer of this.mailroom.audience) this.#meter.saw(payer);
     if (this.#meter.isDue) background.start('count playing time', this.#meter.charge());
     if (this.#minutesOf(idleFrames) >= cloud.limits.idleMinutes)

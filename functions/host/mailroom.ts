@@ -7,6 +7,8 @@ import type { Steering } from '../../engine/room/input.ts';
 import type { Visitor } from '../../engine/room/room-loop.ts';
 import { decode } from '../../engine/schema/codec.ts';
 import { isPresent, playersOf, type Mailbox } from '../store/mailboxes.ts';
+import type { StoredRoom } from '../store/rooms.ts';
+import type { Tuning } from '../store/tuning.ts';
 import type { Hosting } from './hosting.ts';
 import type { Lease } from './lease.ts';
 
@@ -36,6 +38,7 @@ export class Mailroom {
   readonly #deadGenerations = new Map<number, number>();
   #reads = 0;
   #isHalted = false;
+  #tuning: Tuning | undefined;
 
   constructor(hosting: Hosting, lease: Lease, roomId: string, codeHash: string | undefined) {
     this.#hosting = hosting;
@@ -50,6 +53,10 @@ export class Mailroom {
     return this.#isHalted;
   }
 
+  get tuning(): Tuning | undefined {
+    return this.#tuning;
+  }
+
   /** Players and spectators. */
   get audience(): Mailbox[] {
     return this.#mailboxes().filter((mailbox) => this.#isConnected(mailbox));
@@ -60,11 +67,18 @@ export class Mailroom {
     return this.audience.filter(({ seat }) => !isSpectator(seat));
   }
 
-  steering(isManual: boolean): Steering {
+  steering({ isManual = false, seatCount }: Pick<StoredRoom, 'isManual' | 'seatCount'>): Steering {
     const players = playersOf(this.#mailboxes());
     const requests = new Map<number, SeatRequest>();
     for (const { seat, request } of players) if (request) requests.set(seat, request);
-    return { owner: players[0]?.seat, requests, isManual };
+    const { isFilled, botCount } = this.#tuning ?? {};
+    return {
+      owner: players[0]?.seat,
+      requests,
+      isManual,
+      filledSeats: isFilled ? seatCount : 0,
+      botCount,
+    };
   }
 
   /** Starts a read whose result the next frame finds, if it is back by then. */
@@ -77,6 +91,8 @@ export class Mailroom {
     try {
       const mail = await this.#hosting.cloud.store.mailboxes.readMail(this.#roomId);
       this.#isHalted ||= mail.isHalted;
+      const isRetuned = (mail.tuning?.tuningRevision ?? 0) > (this.#tuning?.tuningRevision ?? 0);
+      if (isRetuned) this.#tuning = mail.tuning;
       for (const mailbox of mail.mailboxes) this.#take(mailbox);
     } finally {
       this.#reads--;

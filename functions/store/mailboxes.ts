@@ -6,6 +6,7 @@ import type { ReleaseStamp } from './directory.ts';
 import { CURRENT_FORMAT, itemReader, sweptAfter } from './item.ts';
 import { ROOM_RETENTION_MS } from './rooms.ts';
 import { when, type Change, type Condition, type Key, type Table } from './table.ts';
+import { readTuning, type Tuning, type TuningChange } from './tuning.ts';
 
 /** Longer than the gap between heartbeats, so a connection speaks in every window. */
 export const COUNT_WINDOW_MS = 6000;
@@ -56,6 +57,7 @@ export interface Mail {
   readonly mailboxes: Mailbox[];
   /** The platform has ordered the room to stop. */
   readonly isHalted: boolean;
+  readonly tuning: Tuning | undefined;
 }
 
 /** The client must have spoken: a post during `$connect` would get a 410. */
@@ -111,8 +113,11 @@ export class Mailboxes {
   async readMail(roomId: string): Promise<Mail> {
     const items = await this.#table.query(partitionOf(roomId));
     return {
-      mailboxes: items.filter((item) => !('haltedAtMs' in item)).map(readMailbox),
+      mailboxes: items
+        .filter((item) => !('haltedAtMs' in item || 'tuningRevision' in item))
+        .map(readMailbox),
       isHalted: items.filter((item) => 'haltedAtMs' in item).map(readHalt).length > 0,
+      tuning: items.filter((item) => 'tuningRevision' in item).map(readTuning)[0],
     };
   }
 
@@ -120,6 +125,23 @@ export class Mailboxes {
     await this.#table.update(
       { partition: partitionOf(roomId), sort: 'halt' },
       { set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ROOM_RETENTION_MS), haltedAtMs: nowMs } },
+    );
+  }
+
+  async tune(roomId: string, change: TuningChange, nowMs: number): Promise<void> {
+    const settings = Object.entries(change);
+    const set = Object.fromEntries(
+      settings.flatMap(([name, value]) =>
+        value === undefined || value === null ? [] : [[name, value]],
+      ),
+    );
+    await this.#table.update(
+      { partition: partitionOf(roomId), sort: 'tuning' },
+      {
+        set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ROOM_RETENTION_MS), ...set },
+        remove: settings.filter(([, value]) => value === null).map(([name]) => name),
+        add: { tuningRevision: 1 },
+      },
     );
   }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { GameAi } from '../../engine/game/ai.ts';
+import { BOTS } from '../../engine/game/bots.ts';
 import { buildWorld } from '../../engine/game/build.ts';
 import { checkDefinition, soundFieldsOf } from '../../engine/game/definition-check.ts';
 import { isGame, type Game } from '../../engine/game/definition.ts';
@@ -153,6 +154,6 @@ function isUsable(rules: Record<string, unknown>, sound: Partial<Game>, name: ke
   return rules[name] === undefined || name in sound;
 }
 
-function taskNamesOf({ tasks }: Record<string, unknown>): string[] {
-  return isRecord(tasks) ? Object.keys(tasks) : [];
+function taskNamesOf({ tasks, bots }: Record<string, unknown>): string[] {
+  return [...(isRecord(tasks) ? Object.keys(tasks) : []), ...(isRecord(bots) ? [BOTS] : [])];
 }

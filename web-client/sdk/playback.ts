@@ -208,7 +208,7 @@ export class Playback implements Match, PlaybackControls {
   /** A game is never asked for the view of an empty seat. */
   #takePicture(): void {
     const { match } = this.#replay;
-    const [seat] = match.seats.has(this.#wantedSeat) ? [this.#wantedSeat] : match.seats.keys();
+    const [seat] = match.players.has(this.#wantedSeat) ? [this.#wantedSeat] : match.players.keys();
     if (seat === undefined) return;
     const view = schemasOf(match.game).view.clone(match.viewOf(seat));
     this.#pictures = [...this.#pictures.slice(-1), { frame: match.frame, seat, view }];

@@ -1,3 +1,4 @@
+import { aiKindsOf } from '../../engine/game/bots.ts';
 import { systemClock } from '../../engine/clock.ts';
 import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import type { GameAi } from '../../engine/game/ai.ts';
@@ -36,7 +37,7 @@ export async function watch(
   rules: Game,
   { roomId, ai, seat }: WatchOptions,
 ): Promise<Playback> {
-  if (ai === undefined && Object.keys(rules.tasks ?? {}).length > 0)
+  if (ai === undefined && aiKindsOf(rules).length > 0)
     throw new TypeError(`"${rules.id}" has tasks. Give watch its ai.`);
   const api = await apiOf(site);
   const [game, recording] = await Promise.all([deployedGame(api, rules), api.recording(roomId)]);

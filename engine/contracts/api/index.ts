@@ -72,6 +72,7 @@ export {
   leaveRoom,
   askToStart,
   askToStop,
+  fillWithBots,
   removeFromRoom,
   playAgain,
   issueRoomCode,

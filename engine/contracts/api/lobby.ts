@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { LIMITS } from '../limits.ts';
 import * as endpoints from './lobby-endpoints.ts';
 import { wholeNumber } from './paging.ts';
 import { defineRoute, nothing } from './route.ts';
@@ -41,6 +42,7 @@ export const createRoom = defineRoute({
     ...roomRequest.entries,
     isPublic: v.optional(v.boolean(), false),
     isManual: v.optional(v.boolean(), false),
+    seats: v.optional(wholeNumber(1, LIMITS.players)),
   }),
   status: 201,
   errors: ['no-such-game', 'bad-option', 'too-many-new-rooms', ...NOT_ALLOWED],

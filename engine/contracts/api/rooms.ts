@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { LIMITS } from '../limits.ts';
 import { NOT_ALLOWED, seatReply } from './lobby.ts';
 import { pageFields, pageOf, wholeNumber } from './paging.ts';
 import * as endpoints from './room-endpoints.ts';
@@ -28,9 +29,12 @@ const roomReply = v.object({
   ),
   spectatorCount: v.number(),
   allowsSpectators: v.boolean(),
-  /** Whether the caller may ask it to start and stop, and may remove players. */
+  /** Whether bots hold the seats that no player has. */
+  isFilled: v.boolean(),
+  /** Whether the caller may ask it to start and stop, remove players, and fill it with bots. */
   mayAsk: v.boolean(),
   mayRemove: v.boolean(),
+  mayFill: v.boolean(),
 });
 
 /** Who is in a room, and what the caller may do there. */
@@ -115,13 +119,25 @@ export const askToStop = defineRoute({
   errors: REQUEST_ERRORS,
 });
 
+/** The owner has bots hold the empty seats, or sends them away. A bot yields to any player. */
+export const fillWithBots = defineRoute({
+  method: 'POST',
+  path: '/v1/rooms/{roomId}/bots',
+  summary:
+    'The owner has bots hold the empty seats, or sends them away. A bot yields to any player.',
+  access: 'user',
+  request: v.strictObject({ isFilled: v.optional(v.boolean(), true) }),
+  reply: nothing,
+  errors: ['no-such-room', 'no-such-game', 'room-closed', 'seat-lost', 'owner-only', 'no-bots'],
+});
+
 /** The owner of a created room removes whoever has a seat, for good. */
 export const removeFromRoom = defineRoute({
   method: 'POST',
   path: '/v1/rooms/{roomId}/removals',
   summary: 'The owner of a created room removes whoever has a seat, for good.',
   access: 'user',
-  request: v.strictObject({ seat: wholeNumber(0, 999) }),
+  request: v.strictObject({ seat: wholeNumber(0, LIMITS.seats + LIMITS.spectators - 1) }),
   reply: nothing,
   errors: ['no-such-room', 'seat-lost', 'owner-only', 'no-such-player'],
 });

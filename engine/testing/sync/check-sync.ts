@@ -1,3 +1,4 @@
+import { aiKindsOf } from '../../game/bots.ts';
 import type { Game } from '../../game/definition.ts';
 import type { OptionValues } from '../../game/options.ts';
 import { LocalRoom } from '../local-room.ts';
@@ -45,7 +46,7 @@ export function checkSync<State, Options, World, View, Commands, Tasks, Briefing
   setup?: NoInfer<SyncSetup<Options, TestRoom<State, Options, World, View, Commands>>>,
 ): SyncReport;
 export function checkSync(rules: Game, setup: SyncSetup = {}): SyncReport {
-  if (setup.ai === undefined && Object.keys(rules.tasks ?? {}).length > 0) {
+  if (setup.ai === undefined && aiKindsOf(rules).length > 0) {
     throw new TypeError(`"${rules.id}" has tasks. Give their AI too: checkSync(rules, { ai }).`);
   }
   const recorder = new Recorder(() => stageOf(rules, setup));

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../contracts/limits.ts';
+import { BOTS } from '../../game/bots.ts';
 import { allowsSpectators, type Game } from '../../game/definition.ts';
 import { schemasOf } from '../../game/schemas.ts';
 import { matchSchema } from '../../room/checkpoint.ts';
@@ -25,10 +26,10 @@ export function snapshotOf(match: Match): Uint8Array {
 }
 
 export function viewsOf(match: Match): Outcome['views'] {
-  const { game, seats } = match;
+  const { game, players } = match;
   if (game.view === undefined) return new Map();
   const { schema } = game.view;
-  const viewers = [...seats.keys(), ...(allowsSpectators(game) ? [LIMITS.seats] : [])];
+  const viewers = [...players.keys(), ...(allowsSpectators(game) ? [LIMITS.seats] : [])];
   return new Map(viewers.map((seat) => [seat, encode(schema, match.viewOf(seat))]));
 }
 
@@ -60,14 +61,18 @@ function haveSameBytes(first: Outcome, second: Outcome): boolean {
 
 /** An outcome's values by what a message calls them, the most telling first. */
 function subjectsOf(game: Game, { snapshot, isEnded, views }: Outcome): Map<string, unknown> {
-  const { state, draws, isStarted, seats, asks, effects } = decode(matchSchema, snapshot);
+  const { state, draws, isStarted, seats, bots, asks, effects } = decode(matchSchema, snapshot);
   const schemas = schemasOf(game);
   const subjects = new Map<string, unknown>([
     ['the state', decode(game.state, state)],
     ['the room', { isStarted, isEnded }],
     ['the count of draws from room.random', draws],
   ]);
-  for (const { kind, frame, briefing, tasks } of asks) {
+  for (const [seat, memory] of bots) {
+    subjects.set(`the memory of the bot in seat ${seat}`, decode(schemas.memory, memory));
+  }
+  // What bots are told is the state and their memories, which have been compared.
+  for (const { kind, frame, briefing, tasks } of asks.filter((ask) => ask.kind !== BOTS)) {
     const schema = game.tasks?.[kind]?.input;
     for (const { key, input } of tasks.values()) {
       subjects.set(`the input of the task "${kind}" (key ${key})`, schema && decode(schema, input));

@@ -1,6 +1,9 @@
 import { messageOf } from '../../errors.ts';
+import { BOTS } from '../../game/bots.ts';
+import type { Game } from '../../game/definition.ts';
 import { schemasOf } from '../../game/schemas.ts';
 import type { Task } from '../../room/pending-tasks.ts';
+import { decode } from '../../schema/codec.ts';
 import type { Stage } from '../simulation.ts';
 import { findDifference } from './difference.ts';
 import type { PlayedTask } from './recorder.ts';
@@ -55,7 +58,7 @@ function compareBatch(
     return { frame, subject: `the task "${kind}"`, problem };
   }
   const commandsOf = (task: Task | undefined): unknown =>
-    task?.answer && schemasOf(game).decodeAnswer(task.answer);
+    task?.answer && readAnswer(game, kind, task.answer);
   for (const task of batch) {
     const difference = findDifference(commandsOf(task), commandsOf(tasks.get(task.key)));
     if (difference === undefined) continue;
@@ -63,4 +66,11 @@ function compareBatch(
     return { frame, subject, difference, sides: ['as played', 'on another slave'] };
   }
   return undefined;
+}
+
+function readAnswer(game: Game, kind: string, answer: Uint8Array): unknown {
+  const schemas = schemasOf(game);
+  if (kind !== BOTS) return schemas.decodeAnswer(answer);
+  const { commands, memory } = schemas.decodeThought(answer);
+  return { commands, memory: decode(schemas.memory, memory) };
 }

@@ -6,7 +6,7 @@ import type { Platform } from '../platform.ts';
 import { codeOf, roomOfCode } from './codes.ts';
 import { exchange, openLine } from './http-lines.ts';
 import { Lobby } from './lobby.ts';
-import { ask, leave, removePlayer } from './ownership.ts';
+import { ask, fillWithBots, leave, removePlayer } from './ownership.ts';
 import { recordingPage } from './recordings.ts';
 import { describe, publicRooms } from './room-list.ts';
 import { statusOf } from './room-status.ts';
@@ -20,8 +20,12 @@ function seatEndpoints(platform: Platform): Endpoint[] {
   const lobby = new Lobby(platform);
   return [
     serve(routes.quickPlay, ({ game, options }, caller) => lobby.quickPlay(caller, game, options)),
-    serve(routes.createRoom, ({ game, options, isPublic, isManual }, caller) =>
-      lobby.createRoom(caller, game, options, { kind: isPublic ? 'public' : 'private', isManual }),
+    serve(routes.createRoom, ({ game, options, isPublic, isManual, seats }, caller) =>
+      lobby.createRoom(caller, game, options, {
+        kind: isPublic ? 'public' : 'private',
+        isManual,
+        seats,
+      }),
     ),
     serve(routes.joinRoom, ({ roomId }, caller) => lobby.join(caller, roomId)),
     serve(rooms.spectateRoom, ({ roomId }, caller) => lobby.spectate(caller, roomId)),
@@ -39,6 +43,7 @@ function roomEndpoints(platform: Platform): Endpoint[] {
     serve(rooms.describeRoom, ({ roomId }, caller) => describe(platform, caller, roomId)),
     serve(rooms.askToStart, ({ roomId }, caller) => done(ask(platform, caller, roomId, 'start'))),
     serve(rooms.askToStop, ({ roomId }, caller) => done(ask(platform, caller, roomId, 'stop'))),
+    serve(rooms.fillWithBots, (request, caller) => done(fillWithBots(platform, caller, request))),
     serve(rooms.removeFromRoom, (request, caller) => done(removePlayer(platform, caller, request))),
     serve(rooms.issueRoomCode, async ({ roomId }, caller) => ({
       code: await codeOf(platform, caller, roomId),

@@ -1,8 +1,13 @@
 import { randomInt } from 'node:crypto';
 import type { SeatGrant } from '../../../engine/contracts/api/lobby.ts';
 import { isSpectator } from '../../../engine/contracts/limits.ts';
-import { checkForPlayers, chooseSettings, type RoomSettings } from '../../../engine/game/build.ts';
-import { allowsSpectators } from '../../../engine/game/definition.ts';
+import {
+  checkForPlayers,
+  chooseSettings,
+  optionsOf,
+  type RoomSettings,
+} from '../../../engine/game/build.ts';
+import { allowsSpectators, seatCountOf } from '../../../engine/game/definition.ts';
 import { OptionError, type OptionTexts } from '../../../engine/game/options.ts';
 import { spentBudget } from '../../host/budgets.ts';
 import { settingsName } from '../../store/quick-rooms.ts';
@@ -59,11 +64,12 @@ export class Lobby {
     caller: Asker,
     game: string,
     asked: OptionTexts,
-    origin: Origin,
+    { seats, ...origin }: Origin & { readonly seats?: number | undefined },
   ): Promise<SeatGrant> {
     const settings = await this.#settingsFor(caller, game, asked);
+    if (seats !== undefined) this.#checkSeats(caller, settings, seats);
     await this.#countNewRoom(caller);
-    const room = await roomOf(this.#platform, await this.#create(settings, origin));
+    const room = await roomOf(this.#platform, await this.#create(settings, origin, seats));
     const grant = await this.#seat(caller, room, seatsIn(room));
     await this.#list(room);
     return grant;
@@ -141,6 +147,24 @@ export class Lobby {
     }
   }
 
+  #usualSeats({ game, options }: RoomSettings): number {
+    const { rules } = buildOf(this.#platform, game);
+    return seatCountOf(rules, optionsOf(rules, options));
+  }
+
+  /** Seats reserve capacity, so a stranger gets no more than the game gives every room. */
+  #mostSeats({ isOperator }: Asker, settings: RoomSettings): number {
+    const { max } = buildOf(this.#platform, settings.game).rules.players;
+    return isOperator || this.#platform.limits.wideOptions ? max : this.#usualSeats(settings);
+  }
+
+  #checkSeats(caller: Asker, settings: RoomSettings, seats: number): void {
+    const { min } = buildOf(this.#platform, settings.game).rules.players;
+    const most = this.#mostSeats(caller, settings);
+    if (seats >= min && seats <= most) return;
+    throw new ApiError(400, 'bad-option', `Ask for ${min} to ${most} seats, not ${seats}.`);
+  }
+
   async #countNewRoom({ userId }: Asker): Promise<void> {
     const { store, clock } = this.#platform;
     if (await store.counters.take(`rooms#user#${userId}`, NEW_ROOMS_PER_HOUR, clock.now(), 'hour'))
@@ -149,9 +173,9 @@ export class Lobby {
     throw new ApiError(429, 'too-many-new-rooms', message);
   }
 
-  async #create(settings: RoomSettings, origin: Origin): Promise<string> {
+  async #create(settings: RoomSettings, origin: Origin, seats?: number): Promise<string> {
     const { store, clock } = this.#platform;
-    const seatCount = buildOf(this.#platform, settings.game).rules.players.max;
+    const seatCount = seats ?? this.#usualSeats(settings);
     const room = { ...settings, ...origin, id: newId(), seed: randomInt(2 ** 32), seatCount };
     await store.rooms.create(room, clock.now());
     return room.id;
@@ -169,7 +193,11 @@ export class Lobby {
     const { id, game, kind = 'private', isManual = false } = room;
     const settings = await this.#settingsFor(caller, game, askedFor(room));
     await this.#countNewRoom(caller);
-    const next = await this.#create(settings, { kind, isManual });
+    const next = await this.#create(
+      settings,
+      { kind, isManual },
+      Math.min(room.seatCount, this.#mostSeats(caller, settings)),
+    );
     return this.#platform.store.rooms.agreeOn(id, 'nextRoomId', { previous: undefined, next });
   }
 

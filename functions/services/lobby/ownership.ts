@@ -1,4 +1,5 @@
 import { isSpectator } from '../../../engine/contracts/limits.ts';
+import { hasBots } from '../../../engine/game/bots.ts';
 import {
   lifeCycleOf,
   mayAsk,
@@ -16,12 +17,13 @@ import { checkOpen, seatHeld, seatingOf, type Seating } from './seats.ts';
 export function powersOf(
   platform: Platform,
   seating: Seating,
-): { mayAsk: boolean; mayRemove: boolean } {
+): { mayAsk: boolean; mayRemove: boolean; mayFill: boolean } {
   const { own } = seating;
   const isPlayer = own !== undefined && !isSpectator(own.seat);
   return {
     mayAsk: isPlayer && mayAsk(lifeCycleIn(platform, seating), isOwner(seating)),
     mayRemove: mayRemove(seating),
+    mayFill: isOwner(seating) && hasBots(buildOf(platform, seating.room.game).rules),
   };
 }
 
@@ -47,6 +49,21 @@ export async function ask(
   await platform.store.mailboxes.ask({ roomId, seat }, seating.actorId, request);
   // A start can wait until somebody is there to play.
   if (request === 'stop') await rouse(platform, roomId, caller);
+}
+
+export async function fillWithBots(
+  platform: Platform,
+  caller: Caller,
+  { roomId, isFilled }: { roomId: string; isFilled: boolean },
+): Promise<void> {
+  const seating = await seatingOf(platform, caller.userId, roomId);
+  seatHeld(seating);
+  checkOpen(seating.room);
+  if (!isOwner(seating))
+    throw new ApiError(403, 'owner-only', "Only the room's owner may add or remove bots.");
+  if (!powersOf(platform, seating).mayFill)
+    throw new ApiError(409, 'no-bots', 'This game has no bots. Its rules need bots or a script.');
+  await platform.store.mailboxes.tune(roomId, { isFilled }, platform.clock.now());
 }
 
 export async function removePlayer(

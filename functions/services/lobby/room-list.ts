@@ -71,7 +71,7 @@ async function ifLive(
 }
 
 function detailsOf(platform: Platform, seating: Seating): RoomDetails {
-  const { room, mailboxes } = seating;
+  const { room, mailboxes, isFilled } = seating;
   const { id: roomId, game, map, options, seatCount } = room;
   const { rules } = buildOf(platform, game);
   const nowMs = platform.clock.now();
@@ -92,6 +92,7 @@ function detailsOf(platform: Platform, seating: Seating): RoomDetails {
       isOwner: hasOwner && rank === 0,
       request: mailbox.request,
     })),
+    isFilled,
     spectatorCount: watching.length,
     allowsSpectators: allowsSpectators(rules),
     ...powersOf(platform, seating),

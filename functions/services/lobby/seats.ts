@@ -20,6 +20,7 @@ export const GALLERY: Places = { first: LIMITS.seats, count: LIMITS.spectators }
 export interface Seating {
   readonly room: StoredRoom;
   readonly mailboxes: Mailbox[];
+  readonly isFilled: boolean;
   readonly actorId: string;
   /** The user's seat, or failing that their place as a spectator. */
   readonly own: Mailbox | undefined;
@@ -40,13 +41,14 @@ export async function seatingOf(
   userId: string,
   roomId: string,
 ): Promise<Seating> {
-  const [room, mailboxes] = await Promise.all([
+  const [room, { mailboxes, tuning }] = await Promise.all([
     roomOf(platform, roomId),
-    platform.store.mailboxes.readAll(roomId),
+    platform.store.mailboxes.readMail(roomId),
   ]);
   const actorId = actorIdOf(userId, room.game);
   const held = mailboxes.filter((mailbox) => mailbox.actorId === actorId);
-  return { room, mailboxes, actorId, own: held.find(({ seat }) => !isSpectator(seat)) ?? held[0] };
+  const own = held.find(({ seat }) => !isSpectator(seat)) ?? held[0];
+  return { room, mailboxes, isFilled: tuning?.isFilled ?? false, actorId, own };
 }
 
 export function seatHeld({ own }: Seating): number {

@@ -4,6 +4,7 @@ import {
   askToStart,
   askToStop,
   describeRoom,
+  fillWithBots,
   issueRoomCode,
   removeFromRoom,
   type RoomDetails,
@@ -44,6 +45,7 @@ export default function RoomDialog({ match, title, isStarted, onClose }: Props):
       <Invitation roomId={roomId} title={title} />
       <div>
         {room && <Players room={room} ownSeat={match.seat} action={action} />}
+        {room && <BotSeats room={room} action={action} />}
         <Problem text={action.problem ?? details.problem} />
         {room?.mayAsk && (
           <div class="button-row">
@@ -92,7 +94,7 @@ export default function RoomDialog({ match, title, isStarted, onClose }: Props):
 }
 
 function waitingText(room: RoomDetails | undefined): string {
-  const missing = room ? room.minPlayers - room.players.length : 0;
+  const missing = room && !room.isFilled ? room.minPlayers - room.players.length : 0;
   if (missing > 0) return `Waiting for ${missing} more`;
   return room?.mayAsk ? 'Start when all are here' : 'Waiting for the start';
 }
@@ -171,6 +173,32 @@ function Players({ room, ownSeat, action }: PlayersProps): JSX.Element {
         </li>
       ))}
       {spectatorCount > 0 && <li class="faint">{spectatorCount} watching</li>}
+    </ul>
+  );
+}
+
+function BotSeats({ room, action }: Omit<PlayersProps, 'ownSeat'>): JSX.Element | null {
+  const { roomId, isFilled, mayFill } = room;
+  const emptySeats = room.seatCount - room.players.length;
+  if (!isFilled && !(mayFill && emptySeats > 0)) return null;
+  const seats = emptySeats === 1 ? '1 seat' : `${emptySeats} seats`;
+  return (
+    <ul class="rows" aria-label="Bots">
+      <li>
+        <span class="grow faint">{isFilled ? `Bots hold ${seats}` : `${seats} free`}</span>
+        {mayFill && (
+          <button
+            class="button small quiet"
+            type="button"
+            disabled={action.isBusy}
+            onClick={() =>
+              action.run((api) => api.call(fillWithBots, { roomId, isFilled: !isFilled }))
+            }
+          >
+            {isFilled ? 'Remove bots' : 'Fill with bots'}
+          </button>
+        )}
+      </li>
     </ul>
   );
 }

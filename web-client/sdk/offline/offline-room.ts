@@ -3,7 +3,7 @@ import { optionsOf, worldOf, type RoomSettings } from '../../../engine/game/buil
 import { SOLO_SEAT, soloRequests } from '../../../engine/game/solo.ts';
 import { clientMessageSchema } from '../../../engine/protocol/client-message.ts';
 import { writeNotice, type NoticeCode } from '../../../engine/protocol/notice.ts';
-import type { Steering } from '../../../engine/room/input.ts';
+import { noSteering, type Steering } from '../../../engine/room/input.ts';
 import type { Match } from '../../../engine/room/match.ts';
 import { RoomLoop, type Visitor } from '../../../engine/room/room-loop.ts';
 import { VitalsMeter } from '../../../engine/room/vitals-meter.ts';
@@ -52,7 +52,7 @@ export class OfflineRoom {
     const world = worldOf(build, settings.map);
     this.#setup = setup;
     this.#frameMs = 1000 / rules.frameRate;
-    this.#steering = { owner: SOLO_SEAT, requests: soloRequests(rules), isManual: false };
+    this.#steering = { ...noSteering(), owner: SOLO_SEAT, requests: soloRequests(rules) };
     this.#loop = new RoomLoop({ game: rules, options, world, seed, codeHash }, 1);
     this.#tasks = new OfflineTasks(setup, {
       game: rules.id,

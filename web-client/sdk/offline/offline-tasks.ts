@@ -1,3 +1,4 @@
+import { aiKindsOf } from '../../../engine/game/bots.ts';
 import type { Clock } from '../../../engine/clock.ts';
 import { traceOf } from '../../../engine/errors.ts';
 import type { GameBuild } from '../../../engine/game/build.ts';
@@ -43,7 +44,7 @@ export class OfflineTasks {
 
   /** Resolves when a worker has the world, or has failed to start. */
   async warmUp(): Promise<void> {
-    const [kind] = Object.keys(this.#setup.build.rules.tasks ?? {});
+    const [kind] = aiKindsOf(this.#setup.build.rules);
     if (kind !== undefined) await this.#manager.warmUp(this.#source, kind);
   }
 

@@ -1,3 +1,4 @@
+import { aiKindsOf } from '../../../engine/game/bots.ts';
 import type { Clock } from '../../../engine/clock.ts';
 import { traceOf } from '../../../engine/errors.ts';
 import { chooseSettings, type GameBuild, type RoomSettings } from '../../../engine/game/build.ts';
@@ -65,7 +66,7 @@ function checkPlayable({ rules }: OfflineGame, { ai }: OfflineOptions): void {
     const message = `${rules.title ?? rules.id} cannot be played offline. Check the connection.`;
     throw new PlatformError('needs-network', message);
   }
-  if (ai === undefined && Object.keys(rules.tasks ?? {}).length > 0)
+  if (ai === undefined && aiKindsOf(rules).length > 0)
     throw new TypeError(`"${rules.id}" has tasks. Give playOffline its ai.`);
 }
 
