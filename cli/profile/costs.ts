@@ -34,7 +34,10 @@ export interface Costs {
   readonly prepareMs: number;
 }
 
-export function costsOf(rules: Pick<Game, 'tasks' | 'frameRate'>, samples: Samples): Costs {
+export function costsOf(
+  rules: Pick<Game, 'tasks' | 'bots' | 'frameRate'>,
+  samples: Samples,
+): Costs {
   const seconds = samples.frames.length / rules.frameRate;
   const tasks = aiKindsOf(rules).map((kind): TaskCost => {
     const calls = samples.tasks.filter((task) => task.kind === kind);

@@ -20,6 +20,8 @@ export const LIMITS = {
   commandsPerFrame: 16,
   /** In one room. They only send heartbeats, so all of them together invoke less than one player. */
   spectators: 8,
+  /** Operators who watch one room's whole map. */
+  overseers: 4,
   /** A connected client is never silent for longer. */
   heartbeatMs: 5000,
 } as const;
@@ -27,4 +29,9 @@ export const LIMITS = {
 /** Spectators' places are numbered on from the last seat that any game can have. */
 export function isSpectator(seat: number): boolean {
   return seat >= LIMITS.seats;
+}
+
+/** An operator's places come after the other spectators'. */
+export function isOverseer(seat: number): boolean {
+  return seat >= LIMITS.seats + LIMITS.spectators;
 }

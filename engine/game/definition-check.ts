@@ -88,6 +88,7 @@ const GAME_FIELDS: Fields<Game> = {
       schema,
       of: method('of(room, seat)'),
       forSpectators: optional(method('forSpectators(room)')),
+      forOperators: optional(method('forOperators(room)')),
     }),
   ),
   commands: byName('commands by name, or {}', command),

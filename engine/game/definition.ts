@@ -151,6 +151,8 @@ export interface Game<
     of(room: Room<State, Options, World>, seat: number): NoInfer<View>;
     /** What anyone may see. Without it, a game with a view of its own has no spectators. */
     forSpectators?(room: Room<State, Options, World>): NoInfer<View>;
+    /** The whole map, for the operator's control panel. `forSpectators` unless given. */
+    forOperators?(room: Room<State, Options, World>): NoInfer<View>;
   };
   /** By name, all that players and tasks can do to a room. */
   readonly commands: {
@@ -235,6 +237,10 @@ export function seatCountOf({ players }: Pick<Game, 'players'>, options: OptionV
 
 export function allowsSpectators({ view }: Game): boolean {
   return view === undefined || view.forSpectators !== undefined;
+}
+
+export function allowsOverseers(game: Game): boolean {
+  return allowsSpectators(game) || game.view?.forOperators !== undefined;
 }
 
 /** Whether a module's export looks like what {@link defineGame} returns. */

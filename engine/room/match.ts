@@ -1,4 +1,4 @@
-import { isSpectator } from '../contracts/limits.ts';
+import { isOverseer, isSpectator } from '../contracts/limits.ts';
 import type { Command, Game, Room, Seat, Sender } from '../game/definition.ts';
 import { lifeCycleOf } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
@@ -110,6 +110,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     const { id, view } = this.game;
     if (view === undefined) return this.state;
     if (!isSpectator(seat)) return view.of(this, seat);
+    if (isOverseer(seat) && view.forOperators) return view.forOperators(this);
     if (view.forSpectators) return view.forSpectators(this);
     throw new TypeError(`"${id}" has no spectators. Give its view a forSpectators.`);
   }

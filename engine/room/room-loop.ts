@@ -1,5 +1,5 @@
-import { isSpectator } from '../contracts/limits.ts';
-import { allowsSpectators } from '../game/definition.ts';
+import { isOverseer, isSpectator } from '../contracts/limits.ts';
+import { allowsOverseers, allowsSpectators } from '../game/definition.ts';
 import { schemasOf } from '../game/schemas.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
 import type { Vitals } from '../protocol/insight.ts';
@@ -139,7 +139,8 @@ export class RoomLoop {
   }
 
   #isWatching(seat: number): boolean {
-    return isSpectator(seat) && allowsSpectators(this.match.game);
+    const { game } = this.match;
+    return isOverseer(seat) ? allowsOverseers(game) : isSpectator(seat) && allowsSpectators(game);
   }
 
   #steer(steering: Steering | undefined): Input[] {
