@@ -3,11 +3,17 @@ import type { LoadReport } from './report.ts';
 
 /** The report as a person reads it. */
 export function formatReport(report: LoadReport): string {
-  const { masterFrameMs, responseMs, tasks, commands, bytes, bill } = report;
+  const { masterFrameMs, phasesMs, responseMs, tasks, commands, bytes, bill } = report;
   const rows: (readonly [string, string] | null | false)[] = [
     ['Frames', `${report.frames} (${report.framesPerSecond} a second in each room)`],
     report.lateFrames !== null && ['Late frames', `${report.lateFrames}`],
     masterFrameMs && ["Master's frame", `p50 ${masterFrameMs.p50} ms, p99 ${masterFrameMs.p99} ms`],
+    phasesMs && [
+      'Its phases, mean',
+      Object.entries(phasesMs)
+        .map(([phase, meanMs]) => `${phase} ${meanMs} ms`)
+        .join(', '),
+    ],
     ['Response', `p50 ${responseMs.p50} ms, p99 ${responseMs.p99} ms`],
     tasks && [
       'Tasks',

@@ -1,4 +1,9 @@
-import { METRIC_NAMESPACE, type MetricName } from '../../engine/contracts/metrics.ts';
+import {
+  METRIC_NAMESPACE,
+  PHASE_METRICS,
+  type MetricName,
+  type Phase,
+} from '../../engine/contracts/metrics.ts';
 import {
   priceUsage,
   type BillLine,
@@ -32,10 +37,13 @@ type Percentiles = Readonly<Record<'p50' | 'p95' | 'p99', number>>;
 
 /** `null` stands where a figure needs a control port, and there is none. */
 export interface LoadReport {
+  /** As the masters counted them, seating included; with no control port, as the players did. */
   readonly frames: number;
   readonly framesPerSecond: number;
   readonly lateFrames: number | null;
   readonly masterFrameMs: Percentiles | null;
+  /** The master's mean frame, by phase. */
+  readonly phasesMs: Readonly<Record<Phase, number>> | null;
   readonly responseMs: Percentiles;
   readonly tasks: Readonly<Record<'onSlaves' | 'onMaster' | 'late', number>> | null;
   readonly widestFanOut: number | null;
@@ -68,14 +76,24 @@ export function buildReport(played: Played, cloud: CloudFigures | undefined): Lo
       .filter((series) => series.namespace === METRIC_NAMESPACE && series.name === name)
       .flatMap((series) => series.values);
   const sum = (name: MetricName): number => values(name).reduce((total, value) => total + value, 0);
+  const meanOf = (phase: Phase): number => {
+    const name = PHASE_METRICS[phase];
+    return round(sum(name) / Math.max(1, values(name).length), 2);
+  };
   const known = <Figure>(figure: Figure): Figure | null => (cloud ? figure : null);
   const functions = Object.entries(cloud?.stats.functions ?? {});
   const bill = cloud ? hourlyBill(cloud.usage, playerCount) : [];
   return {
-    frames,
+    frames: cloud ? sum('Frames') : frames,
     framesPerSecond: round(frames / rooms / seconds, 1),
     lateFrames: known(sum('LateFrames')),
     masterFrameMs: known(percentiles(values('FrameTime'))),
+    phasesMs: known({
+      think: meanOf('think'),
+      step: meanOf('step'),
+      send: meanOf('send'),
+      other: meanOf('other'),
+    }),
     responseMs: percentiles(tally.responsesMs),
     tasks: known({
       onSlaves: sum('TasksOnSlaves'),

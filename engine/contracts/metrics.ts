@@ -7,6 +7,11 @@ export const METRIC_DIMENSION = 'Deployment';
 export const METRICS = {
   /** The master's own work on a frame: one value a frame, for all of its rooms. */
   FrameTime: 'Milliseconds',
+  /** The parts of `FrameTime`, each as its mean over a second. */
+  ThinkTime: 'Milliseconds',
+  StepTime: 'Milliseconds',
+  SendTime: 'Milliseconds',
+  OtherTime: 'Milliseconds',
   /** Frames stepped, summed over rooms. */
   Frames: 'Count',
   /** Frames that finished after the next was due, summed over rooms. */
@@ -36,6 +41,16 @@ export const METRICS = {
 } as const;
 
 export type MetricName = keyof typeof METRICS;
+
+/** The phases of a master's frame, each with its metric. */
+export const PHASE_METRICS = {
+  think: 'ThinkTime',
+  step: 'StepTime',
+  send: 'SendTime',
+  other: 'OtherTime',
+} as const satisfies Record<string, MetricName>;
+
+export type Phase = keyof typeof PHASE_METRICS;
 
 /** Where code reports what it measures. */
 export interface Metrics {

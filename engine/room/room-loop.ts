@@ -2,7 +2,6 @@ import { isOverseer, isSpectator } from '../contracts/limits.ts';
 import { allowsOverseers, allowsSpectators } from '../game/definition.ts';
 import { schemasOf } from '../game/schemas.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
-import type { Vitals } from '../protocol/insight.ts';
 import { EMPTY_RECEIPT, updateSchema, type Update } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
 import { checkpointSchema, NO_TASKS, type TaskTally } from './checkpoint.ts';
@@ -13,6 +12,7 @@ import { openJournal, record, sealIfFull, type Journal } from './journal.ts';
 import { Match, type MatchSetup } from './match.ts';
 import type { Ask } from './pending-tasks.ts';
 import { ViewFeed, type FeedSetup, type Outlet } from './view-feed.ts';
+import type { Gauges } from './vitals-meter.ts';
 
 /** Who holds a seat, and the last that was heard from them. */
 export interface Visitor {
@@ -56,7 +56,7 @@ export class RoomLoop {
   readonly match: Match;
   readonly tally: TaskTally;
   /** Kept up to date by the host. */
-  vitals: Vitals = { fanOut: 0, frameMicroseconds: 0 };
+  vitals: Gauges = { fanOut: 0, frameMicroseconds: 0 };
   readonly #journal: Journal;
   readonly #feedSetup: FeedSetup;
   readonly #inboxes = new Map<number, Inbox>();
@@ -85,8 +85,11 @@ export class RoomLoop {
   runFrame(visitors: ReadonlyMap<number, Visitor>, steering?: Steering): FrameReport {
     const inputs = [...this.#collect(visitors), ...this.#steer(steering)];
     const lateTasks = this.#step(inputs);
+    this.vitals.lap?.('step');
     const asks = this.match.think();
+    this.vitals.lap?.('think');
     this.#send(visitors);
+    this.vitals.lap?.('send');
     return { asks, lateTasks };
   }
 
@@ -208,8 +211,9 @@ export class RoomLoop {
     const receipt = isSpectator(seat)
       ? EMPTY_RECEIPT
       : this.#inboxOf(seat, visitor).receipt(match.players.get(seat)?.commandsHandled ?? 0);
+    const { lap: _lap, ...vitals } = this.vitals;
     const insight = visitor.message?.wantsInsight
-      ? { ...this.vitals, plans: match.plansFor(seat) }
+      ? { ...vitals, plans: match.plansFor(seat) }
       : undefined;
     const { frame, isStarted } = match;
     return { frame, isStarted, receipt, view: match.viewOf(seat), insight };

@@ -1,6 +1,13 @@
+import type { Phase } from '../contracts/metrics.ts';
 import type { Vitals } from '../protocol/insight.ts';
 
 const SECOND_MS = 1000;
+
+/** What a host has measured so far, and its stopwatch for the frame to come. */
+export interface Gauges extends Vitals {
+  /** Called as each phase of the frame ends. */
+  readonly lap?: (phase: Phase) => void;
+}
 
 /** Sums frames up once a second, so that the figures can be read, and cost few bytes to send. */
 export class VitalsMeter {

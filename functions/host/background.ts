@@ -1,6 +1,8 @@
 import { messageOf } from '../../engine/errors.ts';
 import type { Clock } from '../../engine/clock.ts';
+import type { Phase } from '../../engine/contracts/metrics.ts';
 import type { Log } from './cloud.ts';
+import type { PhaseMeter } from './phase-meter.ts';
 
 /** An outage fails many calls a second, and log lines are billed. */
 const QUIET_MS = 5000;
@@ -9,26 +11,38 @@ const QUIET_MS = 5000;
 export class Background {
   readonly #log: Log;
   readonly #clock: Clock;
+  readonly #phases: PhaseMeter;
   readonly #running = new Set<Promise<unknown>>();
   readonly #loggedAtMs = new Map<string, number>();
 
-  constructor(log: Log, clock: Clock) {
+  constructor(log: Log, clock: Clock, phases: PhaseMeter) {
+    this.#phases = phases;
     this.#log = log;
     this.#clock = clock;
   }
 
-  /** `what` is one of a few fixed phrases. A failure is logged, and resolves to `undefined`. */
-  attempt<Result>(what: string, work: Promise<Result>): Promise<Result | undefined> {
+  /**
+   * `what` is one of a few fixed phrases. A failure is logged, and resolves to `undefined`. The time
+   * that it takes to read the reply is booked to `phase`.
+   */
+  attempt<Result>(
+    what: string,
+    work: Promise<Result>,
+    phase: Phase = 'other',
+  ): Promise<Result | undefined> {
     const settled = work
       .catch((error: unknown) => this.#report(what, error))
-      .finally(() => this.#running.delete(settled));
+      .finally(() => {
+        this.#running.delete(settled);
+        this.#phases.lap(phase);
+      });
     this.#running.add(settled);
     return settled;
   }
 
   /** The same, for work whose result nobody needs. */
-  start(what: string, work: Promise<unknown>): void {
-    void this.attempt(what, work);
+  start(what: string, work: Promise<unknown>, phase?: Phase): void {
+    void this.attempt(what, work, phase);
   }
 
   /** Ends because every call has a timeout, and nothing starts new ones once the rooms are gone. */

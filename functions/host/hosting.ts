@@ -3,6 +3,7 @@ import type { GameBuild } from '../../engine/game/build.ts';
 import type { TaskManager } from '../../engine/tasks/task-manager.ts';
 import type { Background } from './background.ts';
 import type { Cloud, MasterStart } from './cloud.ts';
+import type { PhaseMeter } from './phase-meter.ts';
 import type { ReleaseWatch } from './release-watch.ts';
 
 /** What the parts of one master share. */
@@ -12,6 +13,7 @@ export interface Hosting {
   readonly builds: readonly GameBuild[];
   readonly tasks: TaskManager;
   readonly metrics: Metrics;
+  readonly phases: PhaseMeter;
   readonly releases: ReleaseWatch;
   readonly background: Background;
 }

@@ -83,7 +83,8 @@ export class Mailroom {
 
   /** Starts a read whose result the next frame finds, if it is back by then. */
   poll(): void {
-    if (this.#reads < MAX_READS) this.#hosting.background.start('read mailboxes', this.read());
+    if (this.#reads >= MAX_READS) return;
+    this.#hosting.background.start('read mailboxes', this.read(), 'step');
   }
 
   async read(): Promise<void> {
@@ -177,7 +178,7 @@ export class Mailroom {
     for (const text of texts) {
       if (!this.#lease.isHeld) return false;
       const posting = cloud.poster.post(mailbox.connectionId ?? '', text);
-      const result = await background.attempt('post to a player', posting);
+      const result = await background.attempt('post to a player', posting, 'send');
       if (result === 'gone') this.#bury(mailbox);
       if (result !== 'sent') return false;
     }

@@ -66,7 +66,7 @@ export class Master {
     this.#hosting = hosting;
     this.#term = term;
     this.#retireAtMs = term.endsAtMs - Math.min(HAND_OVER_LEAD_MS, (term.endsAtMs - nowMs) / 2);
-    this.#pacemaker = new Pacemaker(hosting, () => term.busyMs());
+    this.#pacemaker = new Pacemaker(hosting);
     this.#strain = new Strain(() => term.busyMs());
     this.#roomLimit = hosting.cloud.roomsPerMaster;
     this.#entry = { masterId: hosting.start.masterId, aliveUntilMs: 0, roomLimit: 0 };

@@ -1,4 +1,4 @@
-import { VitalsMeter } from '../../engine/room/vitals-meter.ts';
+import { VitalsMeter, type Gauges } from '../../engine/room/vitals-meter.ts';
 import type { HostedRoom } from './hosted-room.ts';
 import type { Hosting } from './hosting.ts';
 
@@ -14,21 +14,19 @@ const MAX_CATCH_UP_FRAMES = 4;
  */
 export class Pacemaker {
   readonly #hosting: Hosting;
-  readonly #busyMs: () => number;
   readonly #originMs: number;
   readonly #dueAtMs = new Map<HostedRoom, number>();
   readonly #meter = new VitalsMeter();
   #cancel: (() => void) | undefined;
-  #busyBeforeMs = 0;
 
-  constructor(hosting: Hosting, busyMs: () => number) {
+  constructor(hosting: Hosting) {
     this.#hosting = hosting;
-    this.#busyMs = busyMs;
     this.#originMs = hosting.cloud.clock.now();
   }
 
   add(room: HostedRoom): void {
-    if (this.#dueAtMs.size === 0) this.#busyBeforeMs = this.#busyMs();
+    const { phases, cloud } = this.#hosting;
+    if (this.#dueAtMs.size === 0) phases.restart(cloud.clock.now());
     this.#dueAtMs.set(room, this.#nextBeat(room));
     this.#schedule();
   }
@@ -39,32 +37,41 @@ export class Pacemaker {
   }
 
   #schedule(): void {
-    const { clock } = this.#hosting.cloud;
+    const {
+      cloud: { clock },
+      phases,
+    } = this.#hosting;
     this.#cancel?.();
     for (const room of this.#dueAtMs.keys()) if (!room.isActive()) this.#dueAtMs.delete(room);
     if (this.#dueAtMs.size === 0) return;
     const beatMs = Math.min(...this.#dueAtMs.values());
     const due = [...this.#dueAtMs.keys()].filter((room) => this.#dueAtMs.get(room) === beatMs);
     this.#cancel = clock.after(Math.max(0, beatMs - MAIL_LEAD_MS - clock.now()), () => {
+      phases.lap('other');
       for (const room of due) if (room.isActive()) room.mailroom.poll();
+      phases.lap('step');
       this.#cancel = clock.after(Math.max(0, beatMs - clock.now()), () => this.#beat(due, beatMs));
     });
   }
 
   #beat(rooms: readonly HostedRoom[], beatMs: number): void {
-    const { cloud, tasks, metrics, background } = this.#hosting;
-    const stepped = rooms.filter((room) => room.runFrame(this.#meter.vitals));
-    background.start('run tasks', tasks.dispatch());
+    const { cloud, tasks, metrics, phases, background } = this.#hosting;
+    const gauges: Gauges = { ...this.#meter.vitals, lap: (phase) => phases.lap(phase) };
+    phases.lap('other');
+    const stepped = rooms.filter((room) => {
+      const hasStepped = room.runFrame(gauges);
+      phases.lap('other');
+      return hasStepped;
+    });
+    background.start('run tasks', tasks.dispatch(), 'think');
+    phases.lap('think');
 
     const delayMs = cloud.clock.now() - beatMs;
     metrics.count('Frames', stepped.length);
     metrics.count('LateFrames', stepped.filter(({ frameMs }) => delayMs > frameMs).length);
-    // All that the thread has done since the last beat, so the SDK's share of posts and reads too.
-    const busyMs = this.#busyMs();
-    const workMs = busyMs - this.#busyBeforeMs;
+    const workMs = phases.endFrame(beatMs);
     metrics.sample('FrameTime', workMs);
     this.#meter.note(beatMs, { workMs, fanOut: tasks.fanOut });
-    this.#busyBeforeMs = busyMs;
 
     for (const room of rooms) {
       const isFarBehind = delayMs > MAX_CATCH_UP_FRAMES * room.frameMs;

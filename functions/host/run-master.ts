@@ -8,6 +8,7 @@ import { TaskManager, type InvokeSlave } from '../../engine/tasks/task-manager.t
 import { Background } from './background.ts';
 import type { Cloud, MasterStart } from './cloud.ts';
 import { Master, type Term } from './master.ts';
+import { PhaseMeter } from './phase-meter.ts';
 import { ReleaseWatch } from './release-watch.ts';
 
 export interface MasterSetup {
@@ -24,9 +25,10 @@ export interface MasterSetup {
 export function runMaster(setup: MasterSetup, start: MasterStart, term: Term): Promise<void> {
   const { cloud, builds, policy, runner, metrics } = setup;
   const { clock, log, capacity } = cloud;
-  const background = new Background(log, clock);
+  const phases = new PhaseMeter(() => term.busyMs(), metrics);
+  const background = new Background(log, clock, phases);
   const invoke: InvokeSlave = async (batch) =>
-    (await background.attempt('invoke a slave', setup.invokeSlave(batch))) ?? 'failed';
+    (await background.attempt('invoke a slave', setup.invokeSlave(batch), 'think')) ?? 'failed';
   const tasks = new TaskManager({
     policy,
     onPolicyError: (error) =>
@@ -38,5 +40,6 @@ export function runMaster(setup: MasterSetup, start: MasterStart, term: Term): P
     metrics,
   });
   const releases = new ReleaseWatch({ release: cloud.release, releaseAtMs: clock.now() });
-  return new Master({ cloud, start, builds, tasks, metrics, releases, background }, term).run();
+  const hosting = { cloud, start, builds, tasks, metrics, phases, releases, background };
+  return new Master(hosting, term).run();
 }

@@ -10,7 +10,7 @@ import {
 } from 'aws-cdk-lib/aws-cloudwatch';
 import { Duration } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
-import type { MetricName } from '../../engine/contracts/metrics.ts';
+import { PHASE_METRICS, type MetricName } from '../../engine/contracts/metrics.ts';
 import { FUNCTION_NAMES } from '../function-names.ts';
 import type { MetricSources } from './metrics.ts';
 
@@ -38,13 +38,15 @@ export function createDashboard(
 function loopGraphs({ game }: MetricSources): GraphWidget[] {
   return [
     graph("Master's work on a frame", 'ms', percentiles(game, 'FrameTime')),
+    graph(
+      'Phases of a frame, mean',
+      'ms',
+      Object.entries(PHASE_METRICS).map(([phase, name]) => game(name, 'Average', phase)),
+    ),
     graph('Frames', 'frames', [game('Frames', 'Sum', 'all'), game('LateFrames', 'Sum', 'late')]),
-    graph('Load on a master', 'count', [
-      game('RoomsPerMaster', 'Average', 'rooms, mean'),
-      game('RoomsPerMaster', 'Maximum', 'rooms, most'),
-      game('PlayersPerMaster', 'Average', 'players, mean'),
-      game('PlayersPerMaster', 'Maximum', 'players, most'),
-    ]),
+    graph('Rooms on a master', 'rooms', meanAndMost(game, 'RoomsPerMaster')),
+    graph('Players on a master', 'players', meanAndMost(game, 'PlayersPerMaster')),
+    graph('Hand-overs', 'rooms', [game('HandOvers', 'Sum', 'rooms handed over')]),
   ];
 }
 
@@ -65,7 +67,6 @@ function taskGraphs({ game }: MetricSources): GraphWidget[] {
     graph('Interruptions', 'count', [
       game('ColdStarts', 'Sum', 'cold starts'),
       game('Throttles', 'Sum', 'throttled Invokes'),
-      game('HandOvers', 'Sum', 'rooms handed over'),
       game('GameErrors', 'Sum', 'rooms ended by an error'),
     ]),
   ];
@@ -116,6 +117,10 @@ function serviceGraphs({ socketApi, httpApi, table }: MetricSources): GraphWidge
 
 function percentiles(game: MetricSources['game'], name: MetricName): Metric[] {
   return [game(name, 'p50', 'p50'), game(name, 'p99', 'p99')];
+}
+
+function meanAndMost(game: MetricSources['game'], name: MetricName): Metric[] {
+  return [game(name, 'Average', 'mean'), game(name, 'Maximum', 'most')];
 }
 
 /** A heading over graphs, which wrap three to a row. */

@@ -22,6 +22,7 @@ describe('ghostloop load', () => {
       frames: number,
       lateFrames: number,
       masterFrameMs: { p50: number, p99: number },
+      phasesMs: { think: number, step: number, send: number, other: number },
       responseMs: { p50: number, p99: number },
       tasks: { onSlaves: number, onMaster: number, late: number },
       widestFanOut: number,
@@ -34,6 +35,8 @@ describe('ghostloop load', () => {
       bytes: { upPerSecond: number, downPerMessage: number },
       usdPerPlayerHour: number,
     });
+    expect(report.lateFrames).toBeLessThanOrEqual(report.frames);
+    expect(Math.min(...Object.values<number>(report.phasesMs))).toBeGreaterThan(0);
     expect(Math.min(report.frames, report.commands.applied, report.tasks.onSlaves)).toBeGreaterThan(
       0,
     );
