@@ -5,8 +5,8 @@ export type SeatRequest = 'start' | 'stop';
 export interface Gathering {
   /** The game's own `players`. */
   readonly players: { readonly min: number; readonly max: number };
-  /** The seats that are taken, by number. */
-  readonly seats: ReadonlyMap<number, { readonly isConnected: boolean }>;
+  /** The seats that are taken, by number. A bot never asks for anything. */
+  readonly seats: ReadonlyMap<number, { readonly isConnected: boolean; readonly isBot: boolean }>;
   /** The seat that has been held longest. */
   readonly owner: number | undefined;
   /** By seat. A request stands until its player leaves. */

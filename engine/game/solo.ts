@@ -16,7 +16,7 @@ export function canPlayOffline(
   if (!playsOffline || players.min > 1) return false;
   return lifeCycleOf(rules).starts({
     players,
-    seats: new Map([[SOLO_SEAT, { isConnected: true }]]),
+    seats: new Map([[SOLO_SEAT, { isConnected: true, isBot: false }]]),
     owner: SOLO_SEAT,
     requests: soloRequests(rules),
     isStarted: false,

@@ -1,5 +1,6 @@
 import { defineAi } from 'ghostloop';
 import { Arena } from './ai/arena.ts';
+import { playRunner } from './ai/bot.ts';
 import { cutOff } from './ai/hunting.ts';
 import { crowdTargetOf, targetOf } from './ai/personalities.ts';
 import { Ways } from './ai/ways.ts';
@@ -44,6 +45,7 @@ export default defineAi(rules, (maze) => {
   }
 
   return {
+    bots: { think: playRunner },
     march: { run: (squad, { briefing }) => march(squad, briefing) },
     route: {
       run: (question, { key: ghost, briefing }) =>

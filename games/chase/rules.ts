@@ -81,6 +81,11 @@ export default defineGame({
   },
   briefing: { schema: briefingSchema, of: brief },
 
+  bots: {
+    memory: t.struct({ dreamThoughts: t.int({ max: 7 }) }),
+    setup: () => ({ dreamThoughts: 0 }),
+  },
+
   join({ state, world }, seat) {
     state.runners.set(seat, newRunner(world, seat));
   },

@@ -1,8 +1,8 @@
-// Runs the programs of docs/testing.md and docs/game-api.md, as they stand there.
+// Runs the programs of docs/testing.md, docs/game-api.md and docs/bots.md, as they stand there.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as engine from 'ghostloop';
-import { checkSync } from 'ghostloop/testing';
+import { checkSync, createTestRoom } from 'ghostloop/testing';
 import { afterAll, describe, expect, it } from 'vitest';
 
 // Within the checkout, where `ghostloop` resolves.
@@ -39,4 +39,18 @@ describe('the game API', () => {
     const missing = [...names, ...methods].filter((name) => !RegExp(`[\`.]${name}\\b`).test(page));
     expect(missing).toEqual(['constructor']);
   });
+});
+
+it('the page on bots shows an auction that a bot wins', async () => {
+  const [rulesCode, aiCode] = programsOf(readFileSync('docs/bots.md', 'utf8'));
+  const { default: rules } = await run('auction.ts', rulesCode);
+  const { default: ai } = await run('bidder.ts', aiCode.replace('./rules.ts', './auction.ts'));
+  const room = createTestRoom(rules, { ai });
+  room.join();
+  room.advance(2100);
+  const settled = { ...room.state };
+  room.advance(10);
+  expect(room.state).toEqual(settled);
+  expect(settled.price).toBeGreaterThan(0);
+  expect(room.seats.get(settled.leader)?.isBot).toBe(true);
 });

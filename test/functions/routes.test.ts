@@ -62,6 +62,7 @@ const TABLE: Record<string, [outcomes: string[], request?: object]> = {
   'POST /v1/rooms/{roomId}/again': [users()],
   'POST /v1/rooms/{roomId}/start': [ownerAlone],
   'POST /v1/rooms/{roomId}/stop': [ownerAlone],
+  'POST /v1/rooms/{roomId}/bots': [[out, 'seat-lost', 'owner-only', 'no-bots', 'seat-lost']],
   'POST /v1/rooms/{roomId}/removals': [ownerAlone, { seat: 2 }],
   'GET /v1/rooms/{roomId}/recording': [users('no-recording')],
   'POST /v1/rooms/{roomId}/lines': [members('seat-lost', 'needs-socket'), line],

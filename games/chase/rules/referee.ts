@@ -22,8 +22,9 @@ export function judge(room: ChaseRoom): void {
   if (state.readyFrames > 0 || state.lapFrames > 0) return;
   for (const runner of state.runners.values()) meetGhosts(state, room, runner);
   if (world.pellets.every((_, pellet) => isEaten(state, pellet))) state.lapFrames = LAP_FRAMES;
-  const runners = [...state.runners.values()];
-  if (runners.every(({ lives, downFrames }) => lives === 0 && downFrames === 0)) room.end();
+  // Nobody wants to watch the bots play on.
+  const players = [...state.runners].filter(([seat]) => !room.seats.get(seat)?.isBot);
+  if (players.every(([, { lives, downFrames }]) => lives === 0 && downFrames === 0)) room.end();
 }
 
 /** A phone knows where its own runner and the ghosts are, so it shows their meetings at once. */

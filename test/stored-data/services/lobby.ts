@@ -13,6 +13,7 @@ export async function write(world: World): Promise<void> {
   const { roomId } = await lobby.createRoom(owner, 'tally', {}, { kind: 'public', isManual: true });
   await codeOf(platform, owner, roomId);
   await removePlayer(platform, owner, await lobby.join(pest, roomId));
+  await world.store.mailboxes.tune(roomId, { isFilled: true, botCount: 3 }, world.clock.now());
   await world.store.mailboxes.halt(roomId, world.clock.now());
 }
 
@@ -21,5 +22,5 @@ export const OPENERS: Openers = [
   [/^code#(.+) code$/, ({ store, id, savedAtMs }) => store.roomCodes.roomOf(id, savedAtMs)],
   [/^bars#(.+) /, ({ store, id, savedAtMs }) => store.roomBars.has(id, 'lobby-pest', savedAtMs)],
   [/^seats#(.+) room#/, ({ store, id }) => store.seatNotes.of(id)],
-  [/^mail#(.+) halt$/, ({ store, id }) => store.mailboxes.readMail(id)],
+  [/^mail#(.+) (?:halt|tuning)$/, ({ store, id }) => store.mailboxes.readMail(id)],
 ];
