@@ -28,6 +28,15 @@ export { Glide, type GlideSetup, type Point } from './glide.ts';
 export { followChanges } from './output/follow-changes.ts';
 export { slaveColor } from './slave-color.ts';
 
+// Pieces for a 2D canvas
+export { Backdrop, type BackdropSetup, type Plot } from './canvas/backdrop.ts';
+export { Banner, type Announcement } from './canvas/banner.ts';
+export { Camera } from './canvas/camera.ts';
+export { Hurt } from './canvas/hurt.ts';
+export { Paint, type Brush, type Lettering } from './canvas/paint.ts';
+export { Sparks } from './canvas/sparks.ts';
+export { Sprites } from './canvas/sprites.ts';
+
 // Input and sound
 export { onDirection } from './input/directions.ts';
 export { enableSensor, type SensorName } from './input/sensors.ts';

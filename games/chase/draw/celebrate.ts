@@ -1,10 +1,8 @@
-import type { Point } from 'ghostloop/client';
+import type { Camera, Point, Sparks } from 'ghostloop/client';
 import type { Grid } from 'ghostloop/pathfinding';
 import { POWER_POINTS } from '../rules/board.ts';
-import type { Camera } from './camera.ts';
 import type { Cue } from './cues.ts';
 import { ghostColor, PALETTE, seatColor } from './palette.ts';
-import type { Sparks } from './sparks.ts';
 
 /** Where fireworks go off, as shares of the screen. */
 const FIREWORKS = [

@@ -1,13 +1,18 @@
-import type { Point, Surface } from 'ghostloop/client';
+import {
+  Paint,
+  Sprites,
+  type Brush,
+  type Camera,
+  type Point,
+  type Surface,
+} from 'ghostloop/client';
 import { FRIGHT_FRAMES } from '../rules/board.ts';
 import { DOWN_FRAMES } from '../rules/referee.ts';
 import { isInPlay } from '../rules/runners.ts';
 import type { Runner } from '../rules/state.ts';
-import { disc, fill, glow, ring, shapeOf, stroke, TURN, write, type Brush } from './brush.ts';
-import { atBothMouths, inTiles, type Camera } from './camera.ts';
+import { atBothMouths } from './camera.ts';
 import { choose, PALETTE, seatColor, type Choices } from './palette.ts';
 import type { ChaseMoment, Positions } from './positions.ts';
-import { Sprites } from './sprites.ts';
 
 // A firefly faces right, and is drawn in hundredths of a tile.
 
@@ -46,7 +51,7 @@ export class Fireflies {
       const point = this.#positions.runner(seat);
       if (point === undefined || !isInPlay(runner)) continue;
       this.#lanterns.stamp(context, camera, point, seat, (sheet) =>
-        glow(sheet, seatColor(seat), LANTERN_TILES, 0.42),
+        Paint.glow(sheet, seatColor(seat), LANTERN_TILES, 0.42),
       );
     }
   }
@@ -58,7 +63,7 @@ export class Fireflies {
       if (point === undefined || (runner.lives === 0 && runner.downFrames === 0)) continue;
       const heading = this.#positions.headingOf(seat);
       atBothMouths(moment.world.haunt, point, (at) => {
-        inTiles(context, camera, () => {
+        camera.inTiles(context, () => {
           context.translate(at.x, at.y);
           if (isInPlay(runner)) drawMarks(context, moment, seat, heading);
           if (runner.downFrames > 0) drawFall(surface, seat, runner.downFrames - moment.fraction);
@@ -71,7 +76,7 @@ export class Fireflies {
       const above = { x: point.x, y: point.y - TAG_RISE_TILES };
       this.#tags.stamp(context, camera, above, 2 * seat + Number(isOwn), (sheet) => {
         const lettering = { x: 0, y: 0, size: isOwn ? 0.85 : 0.62, color: seatColor(seat) };
-        write(sheet, isOwn ? 'YOU' : `P${seat + 1}`, lettering);
+        Paint.write(sheet, isOwn ? 'YOU' : `P${seat + 1}`, lettering);
       });
     }
   }
@@ -84,7 +89,7 @@ export class Fireflies {
     const key = (seat * 4 + heading) * FLUTTERS.length + pose;
     context.globalAlpha = runner.isAway ? 0.35 : 1;
     this.#bodies.stamp(context, camera, at, key, (sheet) => {
-      sheet.rotate(((heading - 1) * TURN) / 4);
+      sheet.rotate(((heading - 1) * Paint.TURN) / 4);
       paintFirefly(sheet, seat, seatColor(seat), choose(FLUTTERS, pose));
     });
     context.globalAlpha = 1;
@@ -95,7 +100,7 @@ export class Fireflies {
 function drawFall({ context, isCalm }: Surface, seat: number, framesLeft: number): void {
   const left = framesLeft / DOWN_FRAMES;
   context.globalAlpha = Math.min(1, 2 * left);
-  if (!isCalm) context.rotate(3 * TURN * left * left);
+  if (!isCalm) context.rotate(3 * Paint.TURN * left * left);
   if (!isCalm) context.scale(0.3 + left, 0.3 + left);
   paintFirefly(context, seat, PALETTE.smoke, 0);
 }
@@ -106,40 +111,40 @@ function drawMarks(brush: Brush, moment: ChaseMoment, seat: number, heading: num
   const { frightFrames } = moment.view;
   if (shieldFrames > 0) {
     brush.globalAlpha = Math.min(1, shieldFrames / 20);
-    disc(brush, `${PALETTE.white}20`, 0, 0, 0.78);
-    stroke(brush, ring(0.78), `${PALETTE.white}b0`, 0.05);
+    Paint.disc(brush, `${PALETTE.white}20`, 0, 0, 0.78);
+    Paint.stroke(brush, Paint.ring(0.78), `${PALETTE.white}b0`, 0.05);
     brush.globalAlpha = 1;
   }
   if (frightFrames > 0) {
-    const left = ring(0.9, (frightFrames - moment.fraction) / FRIGHT_FRAMES);
-    stroke(brush, left, PALETTE.night, 0.24);
-    stroke(brush, left, PALETTE.power, 0.14);
+    const left = Paint.ring(0.9, (frightFrames - moment.fraction) / FRIGHT_FRAMES);
+    Paint.stroke(brush, left, PALETTE.night, 0.24);
+    Paint.stroke(brush, left, PALETTE.power, 0.14);
   }
   if (seat !== moment.seat || wish === heading) return;
-  brush.rotate(((wish - 1) * TURN) / 4);
-  stroke(brush, shapeOf(CHEVRON), PALETTE.night, 0.26);
-  stroke(brush, shapeOf(CHEVRON), seatColor(seat), 0.14);
+  brush.rotate(((wish - 1) * Paint.TURN) / 4);
+  Paint.stroke(brush, Paint.shapeOf(CHEVRON), PALETTE.night, 0.26);
+  Paint.stroke(brush, Paint.shapeOf(CHEVRON), seatColor(seat), 0.14);
 }
 
 function paintFirefly(brush: Brush, seat: number, color: string, flutter: number): void {
   brush.scale(0.0112, 0.0112);
-  disc(brush, color, -24, 0, 33);
-  disc(brush, PALETTE.white, -28, 0, 19);
-  const wing = shapeOf(choose(WINGS, seat));
+  Paint.disc(brush, color, -24, 0, 33);
+  Paint.disc(brush, PALETTE.white, -28, 0, 19);
+  const wing = Paint.shapeOf(choose(WINGS, seat));
   for (const side of [1, -1]) {
     brush.save();
     brush.scale(1, side);
     brush.translate(12, -12);
     brush.rotate(0.85 + 0.3 * flutter);
-    fill(brush, wing, '#dcefffc8');
-    stroke(brush, wing, `${PALETTE.night}90`, 3);
+    Paint.fill(brush, wing, '#dcefffc8');
+    Paint.stroke(brush, wing, `${PALETTE.night}90`, 3);
     brush.restore();
   }
-  stroke(brush, shapeOf(FEELERS), color, 6);
-  disc(brush, `${PALETTE.night}90`, 20, 0, 32);
-  disc(brush, color, 22, 0, 30);
+  Paint.stroke(brush, Paint.shapeOf(FEELERS), color, 6);
+  Paint.disc(brush, `${PALETTE.night}90`, 20, 0, 32);
+  Paint.disc(brush, color, 22, 0, 30);
   for (const side of [1, -1]) {
-    disc(brush, PALETTE.night, 32, 13 * side, 8.5);
-    disc(brush, PALETTE.white, 34, 13 * side - 2, 2.8);
+    Paint.disc(brush, PALETTE.night, 32, 13 * side, 8.5);
+    Paint.disc(brush, PALETTE.white, 34, 13 * side - 2, 2.8);
   }
 }

@@ -1,12 +1,19 @@
-import { slaveColor, type Insight, type Point, type Surface } from 'ghostloop/client';
+import {
+  Paint,
+  slaveColor,
+  Sprites,
+  type Brush,
+  type Camera,
+  type Insight,
+  type Point,
+  type Surface,
+} from 'ghostloop/client';
 import { moveAt } from '../rules/moves.ts';
 import type { Board, Mood } from '../rules/state.ts';
-import { write, type Brush } from './brush.ts';
-import { atBothMouths, sees, type Camera } from './camera.ts';
+import { atBothMouths } from './camera.ts';
 import { WARNING_BEAT_FRAMES, WARNING_FRAMES } from './cues.ts';
 import { ghostColor, PALETTE } from './palette.ts';
 import type { ChaseMoment, Positions } from './positions.ts';
-import { Sprites } from './sprites.ts';
 import { GUISES, paintWisp, type Guise } from './wisp.ts';
 
 const PERSONALITIES = 4;
@@ -78,7 +85,7 @@ export class Ghosts {
     const stamp = (at: Point): void => sprites.stamp(context, camera, at, keyOf(look), paint);
     view.ghosts.forEach(({ ahead, mood }, id) => {
       const point = this.#positions.ghost(id);
-      if (point === undefined || !sees(camera, point)) return;
+      if (point === undefined || !camera.sees(point)) return;
       look.personality = id % PERSONALITIES;
       look.guise = guiseOf(mood, view, isCalm);
       look.heading = moveAt(ahead, 0);
@@ -103,7 +110,7 @@ function paintGhost(sheet: Brush, look: Look): void {
   paintWisp(sheet, { ...look, phase: pose / POSES, color });
   sheet.restore();
   if (slave === undefined) return;
-  write(sheet, slave === 0 ? 'M' : `${slave}`, {
+  Paint.write(sheet, slave === 0 ? 'M' : `${slave}`, {
     x: 0.4,
     y: 0.56,
     size: 0.66,

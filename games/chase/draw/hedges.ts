@@ -1,6 +1,6 @@
 import { Tile } from 'ghostloop';
+import { Paint, type Brush, type Plot } from 'ghostloop/client';
 import type { Maze } from '../rules/maze.ts';
-import { fill, shapeOf, stroke, TURN, type Brush } from './brush.ts';
 import { PALETTE, type Season } from './palette.ts';
 
 /** In tiles. A hedge is slimmer than its cell, which leaves the figures room. */
@@ -14,13 +14,6 @@ const CORNERS = [
   [1, 1],
   [0, 1],
 ] as const;
-
-/** A square of the map. */
-export interface Plot {
-  readonly left: number;
-  readonly top: number;
-  readonly side: number;
-}
 
 interface Shape {
   readonly body: Path2D;
@@ -46,11 +39,11 @@ export function paintHedges(brush: Brush, maze: Maze, plot: Plot, season: Season
       else if (tiles[cellAt(x, y) ?? -1] === Tile.door) traceDoor(doors, x, y, isWall(x - 1, y));
     }
   }
-  stroke(brush, hedge.outline, `${season.edge}16`, 0.34);
-  fill(brush, hedge.body, season.hedge);
-  fill(brush, leaves, season.leaf);
-  stroke(brush, hedge.outline, season.edge, 0.075);
-  stroke(brush, doors, PALETTE.door, 0.11);
+  Paint.stroke(brush, hedge.outline, `${season.edge}16`, 0.34);
+  Paint.fill(brush, hedge.body, season.hedge);
+  Paint.fill(brush, leaves, season.leaf);
+  Paint.stroke(brush, hedge.outline, season.edge, 0.075);
+  Paint.stroke(brush, doors, PALETTE.door, 0.11);
 }
 
 /** Marching squares: the hedge between the middles of four cells, of which `walls` are walls. */
@@ -77,7 +70,7 @@ function pieceOf(wallCount: 1 | 2 | 3): Shape {
     2: [`M1 ${HALF_WIDTH}H0`, 'V0H1z'],
     3: [`M${far} 1${bend}H0`, 'V0H1V1z'],
   }[wallCount];
-  return { body: shapeOf(`${edge}${back}`), outline: shapeOf(edge) };
+  return { body: Paint.shapeOf(`${edge}${back}`), outline: Paint.shapeOf(edge) };
 }
 
 /** Scattered by the cell's place, so that neighbouring plots agree. */
@@ -85,10 +78,10 @@ function traceLeaves(leaves: Path2D, x: number, y: number): void {
   const scatter = Math.imul(x * 73 + y * 151 + x * y, 0x9e3779b1) >>> 24;
   if (scatter % 3 === 0) return;
   for (const lean of scatter % 3 === 1 ? [0] : [0, 1.5]) {
-    const angle = (scatter / 256) * TURN + lean;
+    const angle = (scatter / 256) * Paint.TURN + lean;
     const [across, down] = [0.1 * Math.cos(angle), 0.1 * Math.sin(angle)];
     leaves.moveTo(x + across, y + down);
-    leaves.ellipse(x + across, y + down, 0.11, 0.055, angle, 0, TURN);
+    leaves.ellipse(x + across, y + down, 0.11, 0.055, angle, 0, Paint.TURN);
   }
 }
 

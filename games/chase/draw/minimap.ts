@@ -1,9 +1,7 @@
-import type { Surface } from 'ghostloop/client';
+import { Paint, type Camera, type Surface } from 'ghostloop/client';
 import { isEaten } from '../rules/board.ts';
 import type { Maze } from '../rules/maze.ts';
 import type { Board } from '../rules/state.ts';
-import { disc, newSheet } from './brush.ts';
-import type { Camera } from './camera.ts';
 import { PALETTE, seasonOf, seatColor } from './palette.ts';
 import type { Positions } from './positions.ts';
 
@@ -40,7 +38,7 @@ export class Minimap {
     const step = Math.ceil(Math.max(haunt.width, haunt.height) / MAX_DOTS);
     this.#cellsPerDot = step;
     this.#dots = new ImageData(Math.ceil(haunt.width / step), Math.ceil(haunt.height / step));
-    this.#sheet = newSheet(this.#dots.width, this.#dots.height);
+    this.#sheet = Paint.newSheet(this.#dots.width, this.#dots.height);
     for (let y = 0; y < haunt.height; y += step) {
       for (let x = 0; x < haunt.width; x += step) {
         if (!haunt.isOpen(y * haunt.width + x)) this.#mark(y * haunt.width + x, INKS.wall);
@@ -77,8 +75,8 @@ export class Minimap {
       const point = positions.runner(seat);
       if (point === undefined || lives === 0) continue;
       const [x, y] = [(point.x + 0.5) * scale, (point.y + 0.5) * scale];
-      disc(context, PALETTE.shadow, x, y, 4.5 * pixelRatio);
-      disc(context, seatColor(seat), x, y, 3 * pixelRatio);
+      Paint.disc(context, PALETTE.shadow, x, y, 4.5 * pixelRatio);
+      Paint.disc(context, seatColor(seat), x, y, 3 * pixelRatio);
     }
     context.restore();
   }

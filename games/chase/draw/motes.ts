@@ -1,7 +1,5 @@
-import type { Surface } from 'ghostloop/client';
+import { Paint, type Camera, type Surface } from 'ghostloop/client';
 import type { GridShape } from 'ghostloop/pathfinding';
-import { disc } from './brush.ts';
-import type { Camera } from './camera.ts';
 import { PALETTE } from './palette.ts';
 
 const MOTE_COUNT = 32;
@@ -25,6 +23,6 @@ export function drawMotes(surface: Surface, camera: Camera, map: GridShape): voi
     if (tilesOff <= 0) continue;
     context.globalAlpha = Math.min(1, tilesOff) * (0.3 + 0.25 * Math.sin(seconds + 2 * mote));
     const color = mote % 3 === 0 ? PALETTE.power : PALETTE.pellet;
-    disc(context, color, x, y, 0.04 + 0.015 * (mote % 4));
+    Paint.disc(context, color, x, y, 0.04 + 0.015 * (mote % 4));
   }
 }

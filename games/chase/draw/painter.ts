@@ -1,9 +1,9 @@
-import type { Insight, Point, Surface } from 'ghostloop/client';
+import { Camera, Sparks, type Insight, type Point, type Surface } from 'ghostloop/client';
 import type { Maze } from '../rules/maze.ts';
 import { firstSeat } from '../rules/sight.ts';
 import type { Board, ChaseScene } from '../rules/state.ts';
 import { Banners } from './banners.ts';
-import { aim, follow, inTiles, type Camera } from './camera.ts';
+import { aim } from './camera.ts';
 import { celebrate } from './celebrate.ts';
 import { confirmedCues, promptCues, type Cue } from './cues.ts';
 import { Fireflies } from './fireflies.ts';
@@ -14,7 +14,6 @@ import { drawMotes } from './motes.ts';
 import { PALETTE } from './palette.ts';
 import { drawPlans } from './plans.ts';
 import { Positions, type ChaseMoment } from './positions.ts';
-import { Sparks } from './sparks.ts';
 
 /** What the painter needs of a match. */
 interface Shown {
@@ -63,7 +62,7 @@ export class Painter {
     context.resetTransform();
     context.imageSmoothingEnabled = false;
     this.#drawMaze(surface, camera, moment);
-    if (!camera.showsAll) {
+    if (!camera.fits(moment.world.haunt)) {
       this.#minimap ??= new Minimap(moment.world);
       this.#minimap.draw(surface, camera, moment.view, this.#positions);
     }
@@ -80,11 +79,9 @@ export class Painter {
   #aim(surface: Surface, { view, seat, world }: ChaseMoment): Camera {
     const followed = view.runners.has(seat) ? seat : firstSeat(view);
     const target = this.#positions.runner(followed) ?? this.#focus;
-    this.#focus = follow(this.#focus, target, surface.timeMs - this.#timeMs);
+    this.#focus = Camera.follow(this.#focus, target, surface.timeMs - this.#timeMs);
     this.#timeMs = surface.timeMs;
-    const camera = aim(surface, world.haunt, this.#focus);
-    const shake = Math.round(this.#banners.shake(surface) * camera.tilePixels) / camera.tilePixels;
-    this.#camera = { ...camera, left: camera.left + shake, right: camera.right + shake };
+    this.#camera = aim(surface, world.haunt, this.#focus).shifted(this.#banners.shake(surface));
     return this.#camera;
   }
 
@@ -97,12 +94,12 @@ export class Painter {
     this.#garden.draw(context, camera, moment.view, isCalm ? 0 : timeMs);
     if (effects === 'full') this.#fireflies.drawLanterns(surface, camera, moment);
     if (plans)
-      inTiles(context, camera, () => drawPlans(context, camera, moment, this.#positions, plans));
+      camera.inTiles(context, () => drawPlans(context, camera, moment, this.#positions, plans));
     this.#ghosts.draw(surface, camera, moment, insight);
     this.#fireflies.draw(surface, camera, moment);
     if (haunt.wraps) hideBeyondEdges(surface, camera, moment.world);
-    if (effects === 'full') inTiles(context, camera, () => drawMotes(surface, camera, haunt));
-    inTiles(context, camera, () => this.#sparks.draw(surface));
+    if (effects === 'full') camera.inTiles(context, () => drawMotes(surface, camera, haunt));
+    camera.inTiles(context, () => this.#sparks.draw(surface));
   }
 }
 

@@ -1,9 +1,14 @@
-import { slaveColor, type Insight, type Point } from 'ghostloop/client';
+import {
+  Paint,
+  slaveColor,
+  type Brush,
+  type Camera,
+  type Insight,
+  type Point,
+} from 'ghostloop/client';
 import { stepX, stepY, type Grid } from 'ghostloop/pathfinding';
 import { countOf, moveAt, NO_MOVES, type Moves } from '../rules/moves.ts';
 import type { Board, Ghost } from '../rules/state.ts';
-import { stroke, type Brush } from './brush.ts';
-import { sees, type Camera } from './camera.ts';
 import type { ChaseMoment, Positions } from './positions.ts';
 
 /** In tiles. Ghosts' lines run side by side, so that plans along one corridor can be told apart. */
@@ -53,7 +58,7 @@ export function drawPlans(
   const bySlave = new Map<number | undefined, { fixed: Path2D; planned: Path2D }>();
   for (const [id, { slave, steps }] of insight.plans) {
     const [ghost, asSent, point] = [view.ghosts.get(id), sent.ghosts.get(id), positions.ghost(id)];
-    if (!ghost || !asSent || !point || !sees(camera, point)) continue;
+    if (!ghost || !asSent || !point || !camera.sees(point)) continue;
     const lines = bySlave.get(slave) ?? { fixed: new Path2D(), planned: new Path2D() };
     bySlave.set(slave, lines);
     const lane = LANES[id % LANES.length] ?? 0;
@@ -67,9 +72,9 @@ export function drawPlans(
     });
   }
   brush.save();
-  for (const [slave, { fixed }] of bySlave) stroke(brush, fixed, slaveColor(slave), 0.13);
+  for (const [slave, { fixed }] of bySlave) Paint.stroke(brush, fixed, slaveColor(slave), 0.13);
   brush.setLineDash([0.14, 0.195]);
-  for (const [slave, { planned }] of bySlave) stroke(brush, planned, slaveColor(slave), 0.08);
+  for (const [slave, { planned }] of bySlave) Paint.stroke(brush, planned, slaveColor(slave), 0.08);
   brush.restore();
 }
 

@@ -1,5 +1,5 @@
+import { Paint, type Brush } from 'ghostloop/client';
 import { stepX, stepY } from 'ghostloop/pathfinding';
-import { disc, fill, glow, stroke, TURN, type Brush } from './brush.ts';
 import { choose, PALETTE, type Choices } from './palette.ts';
 
 /** `waking` is a fright that is about to end. */
@@ -37,22 +37,26 @@ const CHIN = 'A50 46 0 0 1-50 8z';
 /** Paints a ghost about the origin, in tiles: a wisp whose flame trails behind it. */
 export function paintWisp(brush: Brush, look: WispLook): void {
   const { personality, guise, heading, phase, color, hasGlow } = look;
-  const wave = Math.sin(TURN * phase);
-  if (hasGlow && guise === 'hunting') glow(brush, color, 0.95, 0.5);
+  const wave = Math.sin(Paint.TURN * phase);
+  if (hasGlow && guise === 'hunting') Paint.glow(brush, color, 0.95, 0.5);
   brush.scale(0.0108, 0.0108);
-  brush.translate(0, 3 * Math.cos(TURN * phase));
+  brush.translate(0, 3 * Math.cos(Paint.TURN * phase));
   if (guise === 'eaten') return paintSmoke(brush, look);
   if (guise === 'frightened') return paintFright(brush, color, wave);
   const sway = Math.round(7 * wave - 12 * stepX(heading));
   const body = new Path2D(`M-50 8${choose(CRESTS, personality)(sway)}${CHIN}`);
   if (guise === 'waking') {
-    fill(brush, body, PALETTE.night);
-    stroke(brush, body, color, 11);
+    Paint.fill(brush, body, PALETTE.night);
+    Paint.stroke(brush, body, color, 11);
     return paintEyes(brush, heading, '', color);
   }
-  stroke(brush, body, PALETTE.night, 9);
-  fill(brush, body, color);
-  fill(brush, new Path2D('M-49 18A50 46 0 0 0 49 18A62 52 0 0 1-49 18'), `${PALETTE.night}30`);
+  Paint.stroke(brush, body, PALETTE.night, 9);
+  Paint.fill(brush, body, color);
+  Paint.fill(
+    brush,
+    new Path2D('M-49 18A50 46 0 0 0 49 18A62 52 0 0 1-49 18'),
+    `${PALETTE.night}30`,
+  );
   brush.clip(body);
   paintEyes(brush, heading, choose(LIDS, personality), color);
 }
@@ -61,9 +65,9 @@ function paintEyes(brush: Brush, heading: number, lid: string, color: string): v
   const [across, down] = [stepX(heading), stepY(heading)];
   brush.translate(7 * across, 4 + 6 * down);
   for (const side of [1, -1]) {
-    disc(brush, PALETTE.white, -19, 4, 17);
-    disc(brush, PALETTE.night, -19 + 7 * across * side, 5 + 6 * down, 9.5);
-    fill(brush, new Path2D(lid), color);
+    Paint.disc(brush, PALETTE.white, -19, 4, 17);
+    Paint.disc(brush, PALETTE.night, -19 + 7 * across * side, 5 + 6 * down, 9.5);
+    Paint.fill(brush, new Path2D(lid), color);
     brush.scale(-1, 1);
   }
 }
@@ -72,11 +76,11 @@ function paintEyes(brush: Brush, heading: number, lid: string, color: string): v
 function paintFright(brush: Brush, color: string, wave: number): void {
   brush.translate(3 * wave, 6);
   const body = new Path2D('M-48 8C-48-52 48-52 48 8C48 52-48 52-48 8');
-  stroke(brush, body, PALETTE.night, 9);
-  fill(brush, body, color);
-  stroke(brush, new Path2D('M-27-9L-12 0-27 8M27-9L12 0 27 8'), PALETTE.night, 9);
-  disc(brush, PALETTE.night, 0, 22, 8);
-  disc(brush, PALETTE.power, 42, -36 + 4 * wave, 7);
+  Paint.stroke(brush, body, PALETTE.night, 9);
+  Paint.fill(brush, body, color);
+  Paint.stroke(brush, new Path2D('M-27-9L-12 0-27 8M27-9L12 0 27 8'), PALETTE.night, 9);
+  Paint.disc(brush, PALETTE.night, 0, 22, 8);
+  Paint.disc(brush, PALETTE.power, 42, -36 + 4 * wave, 7);
 }
 
 /** A puff of smoke, drifting home. */
@@ -85,6 +89,6 @@ function paintSmoke(brush: Brush, { heading, phase, color }: WispLook): void {
   brush.globalAlpha = 0.7;
   for (const puff of [0, 1, 2]) {
     const behind = 22 * (puff + phase) - 10;
-    disc(brush, color, -across * behind, -down * behind, 22 - 6 * (puff + phase));
+    Paint.disc(brush, color, -across * behind, -down * behind, 22 - 6 * (puff + phase));
   }
 }

@@ -1,6 +1,6 @@
 import { Direction } from 'ghostloop/pathfinding';
 import { describe, expect, test } from 'vitest';
-import { aim, atBothMouths, follow } from '../../../games/chase/draw/camera.ts';
+import { aim, atBothMouths } from '../../../games/chase/draw/camera.ts';
 import { confirmedCues, promptCues, type Cue } from '../../../games/chase/draw/cues.ts';
 import { guiseOf } from '../../../games/chase/draw/ghosts.ts';
 import { stepsLeft } from '../../../games/chase/draw/plans.ts';
@@ -125,7 +125,7 @@ describe('the camera', () => {
 
   test('shows a small map whole, unless its tiles would be tiny', () => {
     const cameras = screens.map((screen) => aim(screen, small, { x: 10, y: 22 }));
-    expect(cameras.map(({ showsAll }) => showsAll)).toEqual([true, true, false, true]);
+    expect(cameras.map((camera) => camera.fits(small))).toEqual([true, true, false, true]);
     expect(cameras.map(({ tilePixels }) => tilePixels)).toEqual([34, 61, 52, 30]);
     expect(cameras[2]?.bottom).toBeCloseTo(24, 1);
   });
@@ -141,17 +141,6 @@ describe('the camera', () => {
         Math.round(camera.left * camera.tilePixels),
       );
     }
-  });
-
-  test('follows as fast at any frame rate, and starts on its target', () => {
-    const [origin, target] = [
-      { x: 0, y: 0 },
-      { x: 8, y: 0 },
-    ];
-    const { x } = follow(origin, target, 32);
-    expect(follow(follow(origin, target, 16), target, 16).x).toBeCloseTo(x);
-    expect(x).toBeLessThan(4);
-    expect(follow(origin, target, Infinity)).toEqual(target);
   });
 
   test('shows a figure at both mouths of a tunnel', () => {

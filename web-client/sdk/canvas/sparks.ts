@@ -1,5 +1,6 @@
-import type { Point, Surface } from 'ghostloop/client';
-import { disc, ring, stroke, TURN, write } from './brush.ts';
+import type { Surface } from '../drawing.ts';
+import type { Point } from '../glide.ts';
+import { Paint } from './paint.ts';
 
 const MAX_FLOURISHES = 96;
 
@@ -17,14 +18,17 @@ interface Flourish {
 
 const easeOut = (age: number): number => 1 - (1 - age) ** 3;
 
-/** Short-lived things in the maze: sparks, ripples and scores. All lengths are in tiles. */
+/**
+ * Short-lived things on a map: sparks, ripples and scores. All lengths are in tiles. A slow device,
+ * and a player who wants calm, are shown only the scores.
+ */
 export class Sparks {
   #flourishes: Flourish[] = [];
   #timeMs = 0;
-  /** Only scores are shown on a slow device, or to a player who wants calm. */
   #isLively = false;
   #sparkCount = 0;
 
+  /** Throws so many sparks, up to `reach` away. */
   burst({ x, y }: Point, color: string, count: number, reach: number): void {
     if (!this.#isLively) return;
     const first = this.#sparkCount;
@@ -32,28 +36,30 @@ export class Sparks {
     this.#add(450 + 120 * reach, ({ context }, age) => {
       for (let spark = first; spark < first + count; spark++) {
         const distance = reach * easeOut(age) * (0.25 + 0.75 * Math.sqrt((spark * 0.7549) % 1));
-        const angle = (spark * GOLDEN_ANGLE) % TURN;
+        const angle = (spark * GOLDEN_ANGLE) % Paint.TURN;
         const [across, down] = [distance * Math.cos(angle), distance * Math.sin(angle)];
-        disc(context, color, x + across, y + down, (0.08 + 0.03 * reach) * (1 - age));
+        Paint.disc(context, color, x + across, y + down, (0.08 + 0.03 * reach) * (1 - age));
       }
     });
   }
 
+  /** A ring that spreads to `reach`. */
   ripple({ x, y }: Point, color: string, reach: number): void {
     if (!this.#isLively) return;
     this.#add(300 + 50 * reach, ({ context }, age) => {
       context.translate(x, y);
       context.globalAlpha = 1 - age;
-      stroke(context, ring(reach * easeOut(age)), color, 0.05 + 0.25 * (1 - age));
+      Paint.stroke(context, Paint.ring(reach * easeOut(age)), color, 0.05 + 0.25 * (1 - age));
     });
   }
 
+  /** A text that rises and fades. */
   score({ x, y }: Point, text: string, color: string, size: number): void {
     this.#add(1000, ({ context, isCalm }, age) => {
       const swell = isCalm ? 1 : Math.min(1, 0.4 + 6 * age);
       const rise = isCalm ? 0.8 : 0.4 + easeOut(age);
       context.globalAlpha = Math.min(1, 4 * (1 - age));
-      write(context, text, { x, y: Math.max(0, y - rise), size: size * swell, color });
+      Paint.write(context, text, { x, y: Math.max(0, y - rise), size: size * swell, color });
     });
   }
 

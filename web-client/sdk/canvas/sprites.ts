@@ -1,6 +1,6 @@
-import type { Point } from 'ghostloop/client';
-import { newSheet, type Brush } from './brush.ts';
+import type { Point } from '../glide.ts';
 import type { Camera } from './camera.ts';
+import { Paint, type Brush } from './paint.ts';
 
 /** Far more than a match needs at once, even with a colour for each slave. */
 const MAX_SPRITES = 1024;
@@ -42,7 +42,7 @@ export class Sprites {
   }
 
   #paint(key: number, half: number, above: number, paint: (sheet: Brush) => void): CanvasPattern {
-    const sheet = newSheet(2 * half, above + half);
+    const sheet = Paint.newSheet(2 * half, above + half);
     sheet.setTransform(this.#tilePixels, 0, 0, this.#tilePixels, half, above);
     paint(sheet);
     const pattern = sheet.createPattern(sheet.canvas, 'repeat');
