@@ -1,12 +1,10 @@
 import { defineAi } from 'ghostloop';
+import { Mind } from './ai/mind.ts';
 import rules from './rules.ts';
-import { roamAndShoot } from './rules/script.ts';
+import type { Floor } from './rules/floor.ts';
+import type { Commands, Memory, Options, State, View } from './rules/state.ts';
 
-export default defineAi(rules, () => ({
-  bots: {
-    think(scene, _memory, random) {
-      const command = roamAndShoot(scene, random);
-      return command ? [command] : [];
-    },
-  },
-}));
+export default defineAi<State, Options, Floor, View, Commands, object, undefined, Memory>(
+  rules,
+  (floor) => ({ bots: new Mind(floor) }),
+);

@@ -2,7 +2,7 @@ import { defineGame, option, t } from 'ghostloop';
 import { isInPlay, newFighter } from './rules/fighters.ts';
 import { buildFloor } from './rules/floor.ts';
 import { steer } from './rules/history.ts';
-import { FRAME_RATE, MAX_SEATS } from './rules/measures.ts';
+import { BOT_DELAY_FRAMES, FRAME_RATE, MAX_SEATS } from './rules/measures.ts';
 import { botName } from './rules/names.ts';
 import { drawPickup } from './rules/pickups.ts';
 import { foresee } from './rules/prediction.ts';
@@ -20,7 +20,7 @@ export default defineGame({
   title: 'Arena',
   description: 'Run with one thumb and shoot with the other. Three hits, and a bot is gone.',
   presets: [
-    { name: 'Skirmish', description: 'Sixteen bots, of four minds.', options: {} },
+    { name: 'Skirmish', description: 'Two dozen bots, of four minds.', options: {} },
     { name: 'Mayhem', description: '112 bots, and nowhere to hide.', options: { bots: 112 } },
     {
       name: 'Citadel',
@@ -31,7 +31,7 @@ export default defineGame({
   players: { min: 1, max: MAX_PLAYERS, seats: (options) => options.seats },
   frameRate: FRAME_RATE,
   options: {
-    bots: option.int({ min: 0, max: MAX_BOTS, playerMax: 112, default: 16 }),
+    bots: option.int({ min: 0, max: MAX_BOTS, playerMax: 112, default: 24 }),
     seats: option.int({ min: 1, max: MAX_PLAYERS, playerMax: 16, default: 16 }),
     minutes: option.int({ min: 1, max: 10, default: 3 }),
     endless: option.bool({ default: false }),
@@ -84,7 +84,9 @@ export default defineGame({
     max: MAX_BOTS,
     count: (options) => options.bots,
     name: botName,
-    thinkFrames: ({ state }, seat) => (state.fighters.get(seat)?.goneFrames ? FRAME_RATE : 2),
+    thinkFrames: ({ state }, seat) =>
+      state.fighters.get(seat)?.goneFrames ? FRAME_RATE : BOT_DELAY_FRAMES,
+    delayFrames: BOT_DELAY_FRAMES,
   },
 
   join(room, seat) {

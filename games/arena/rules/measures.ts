@@ -17,8 +17,11 @@ export const HISTORY_FRAMES = 8;
 /** A command that is later than this is taken as if it were only this late. */
 export const FORGIVEN_FRAMES = 3;
 
+/** A bot thinks this often, and its commands apply as it next does. */
+export const BOT_DELAY_FRAMES = 2;
+
 export const FATAL_WOUNDS = 3;
-export const GONE_FRAMES = 4 * FRAME_RATE;
+export const GONE_FRAMES = 3 * FRAME_RATE;
 export const FADE_FRAMES = 8;
 export const POWER_FRAMES = 10 * FRAME_RATE;
 
