@@ -10,6 +10,7 @@ export function addLoadCommand(program: Command): void {
     .description('play with scripted players, and report speed, losses and cost');
   addPlayFlags(command)
     .option('--rooms <number>', 'rooms at once', wholeNumber(1, 200), 1)
+    .option('--replay <match>', "send a recorded match's commands: a file, a link or a room's id")
     .option('--chaos', 'kill masters and slaves and cut sockets every few seconds')
     .option(
       '--master-seconds <number>',

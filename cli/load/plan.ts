@@ -1,5 +1,7 @@
+import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import { chooseSettings } from '../../engine/game/build.ts';
 import type { Project, ProjectGame } from '../../infra/project.ts';
+import { tracksOf, type Track } from '../../web-client/sdk/scripted/tracks.ts';
 import type { PlayFlags } from './play-flags.ts';
 
 export interface LoadPlan {
@@ -9,6 +11,8 @@ export interface LoadPlan {
   readonly options: Readonly<Record<string, string>>;
   readonly seconds: number;
   readonly rate?: number | undefined;
+  /** Played in place of the game's script. */
+  readonly tracks?: readonly Track[] | undefined;
   readonly chaos?: boolean | undefined;
 }
 
@@ -16,19 +20,31 @@ export interface LoadPlan {
 export function planOf(
   project: Project,
   flags: PlayFlags & Pick<LoadPlan, 'rooms' | 'chaos'>,
+  recording?: Recording,
 ): LoadPlan {
-  const game = gameOf(project, flags.game);
+  const game = gameOf(project, flags.game ?? recording?.game);
+  const tracks = recording && tracksOf(game.rules, recording);
+  const { min, max } = game.rules.players;
   const {
     rooms,
     seconds,
     rate,
     chaos,
-    players = game.rules.players.min,
-    set: options = {},
+    players = Math.min(max, Math.max(min, tracks?.length ?? 0)),
   } = flags;
-  const plan = { game, rooms, players, options, seconds, rate, chaos };
+  const options = { ...(recording && settingsOf(game, recording)), ...flags.set };
+  const plan = { game, rooms, players, options, seconds, rate, tracks, chaos };
   checkPlan(plan);
   return plan;
+}
+
+/** The recorded options and map, as far as the game still has them. */
+function settingsOf(
+  { rules, maps }: ProjectGame,
+  { options, map }: Recording,
+): LoadPlan['options'] {
+  const kept = Object.entries(options).filter(([name]) => Object.hasOwn(rules.options ?? {}, name));
+  return { ...Object.fromEntries(kept), ...(Object.hasOwn(maps, map) && { map }) };
 }
 
 function gameOf({ games }: Project, id: string | undefined): ProjectGame {
@@ -39,13 +55,15 @@ function gameOf({ games }: Project, id: string | undefined): ProjectGame {
   );
 }
 
-function checkPlan({ game, players, options, rate }: LoadPlan): void {
+function checkPlan({ game, players, options, rate, tracks }: LoadPlan): void {
   const { id, players: range } = game.rules;
   chooseSettings(game, options);
   if (players < range.min || players > range.max) {
     throw new Error(`"${id}" takes ${range.min} to ${range.max} players a room. Change --players.`);
   }
-  if (game.rules.script === undefined && rate !== 0) {
-    throw new Error(`"${id}" has no script for players to follow. Add one, or pass --rate 0.`);
+  if (game.rules.script === undefined && tracks === undefined && rate !== 0) {
+    throw new Error(
+      `"${id}" has no script for players to follow. Add one, or pass --replay or --rate 0.`,
+    );
   }
 }

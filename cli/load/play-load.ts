@@ -5,6 +5,8 @@ import type { ProjectGame } from '../../infra/project.ts';
 import { subtractUsage, type ControlClient } from '../../local-emulator/index.ts';
 import { fetchAddresses } from '../../web-client/sdk/api-client.ts';
 import type { ClientGame } from '../../web-client/sdk/play.ts';
+import { castByScript, type Casting } from '../../web-client/sdk/scripted/part.ts';
+import { castByTracks } from '../../web-client/sdk/scripted/tracks.ts';
 import { causeChaos } from './chaos.ts';
 import type { LoadPlan } from './plan.ts';
 import { buildReport, type LoadReport } from './report.ts';
@@ -32,12 +34,11 @@ export async function playLoad(plan: LoadPlan, { url, control }: LoadTarget): Pr
     game: clientGameOf(plan.game),
     options: plan.options,
     players: plan.players,
-    rate: plan.rate ?? scriptRateOf(plan.game.rules),
     tally,
   };
   const rooms = Array.from(
     { length: plan.rooms },
-    (_, index) => new ScriptedRoom({ ...script, random: new Random(index) }),
+    (_, index) => new ScriptedRoom({ ...script, casting: castingOf(plan, index) }),
   );
   try {
     await Promise.all(rooms.map((room) => room.open()));
@@ -65,6 +66,13 @@ export async function playLoad(plan: LoadPlan, { url, control }: LoadTarget): Pr
   } finally {
     for (const room of rooms) room.abandon();
   }
+}
+
+function castingOf({ game: { rules }, players, rate, tracks }: LoadPlan, room: number): Casting {
+  if (tracks === undefined)
+    return castByScript(rules, rate ?? scriptRateOf(rules), new Random(room));
+  const casting = castByTracks(tracks);
+  return (player) => casting(room * players + player);
 }
 
 export function clientGameOf({ rules, codeHash, maps }: ProjectGame): ClientGame {

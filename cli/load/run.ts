@@ -1,6 +1,8 @@
+import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import { loadProject } from '../../infra/project.ts';
 import { controlClient } from '../../local-emulator/index.ts';
 import { platformOptions } from '../platform-flags.ts';
+import { findRecording } from '../replay/find-recording.ts';
 import { playOnOwnEmulator, type EmulatorFlags } from './own-emulator.ts';
 import { planOf } from './plan.ts';
 import type { PlayFlags } from './play-flags.ts';
@@ -9,6 +11,7 @@ import { formatReport } from './print-report.ts';
 
 export interface LoadFlags extends EmulatorFlags, PlayFlags {
   readonly rooms: number;
+  readonly replay?: string;
   readonly chaos?: boolean;
   readonly url?: string;
   readonly controlUrl?: string;
@@ -18,7 +21,7 @@ export interface LoadFlags extends EmulatorFlags, PlayFlags {
 export async function runLoad(flags: LoadFlags): Promise<void> {
   checkFlags(flags);
   const project = await loadProject(platformOptions(flags));
-  const plan = planOf(project, flags);
+  const plan = planOf(project, flags, await recordingOf(flags));
   console.error(
     `Playing ${plan.game.rules.id} for ${plan.seconds} s: ${plan.rooms} × ${plan.players} players.`,
   );
@@ -38,7 +41,16 @@ export async function runLoad(flags: LoadFlags): Promise<void> {
     );
 }
 
+/** A link names its own site, which need not be the one that is played on. */
+async function recordingOf({ replay, url, map }: LoadFlags): Promise<Recording | undefined> {
+  if (replay === undefined) return undefined;
+  const recording = await findRecording(replay, /^https?:/i.test(replay) ? undefined : url);
+  return map === undefined ? recording : { ...recording, map: '' };
+}
+
 function checkFlags({
+  replay,
+  rate,
   url,
   controlUrl,
   chaos,
@@ -47,6 +59,8 @@ function checkFlags({
   policy,
   masterSeconds,
 }: LoadFlags): void {
+  if (replay !== undefined && rate !== undefined)
+    throw new Error('--replay sends commands at their recorded times. Leave it out, or --rate.');
   if (url === undefined && controlUrl !== undefined)
     throw new Error('--control-url goes with --url. Add that, or leave it out.');
   if (url === undefined) return;

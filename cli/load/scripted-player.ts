@@ -1,8 +1,9 @@
 import { WebSocket } from 'ws';
+import { systemClock } from '../../engine/clock.ts';
 import { LIMITS } from '../../engine/contracts/limits.ts';
-import type { Random } from '../../engine/game/random.ts';
 import type { ApiClient, Match, MatchEvents, SeatGrant } from '../../web-client/sdk/index.ts';
 import { play, type ClientGame } from '../../web-client/sdk/play.ts';
+import { perform, type Part } from '../../web-client/sdk/scripted/part.ts';
 
 /** What all scripted players have seen, together. */
 export class Tally {
@@ -16,7 +17,7 @@ export class Tally {
   downMessages = 0;
 }
 
-/** One seat in one match, played by the game's `script` on the real SDK and a real socket. */
+/** One seat in one match, on the real SDK and a real socket, with an account of what it sends and sees. */
 export class ScriptedPlayer {
   readonly match: Match;
   /** The room's frame in the latest view. */
@@ -25,7 +26,7 @@ export class ScriptedPlayer {
   readonly #tally: Tally;
   #sent = 0;
   #settled = 0;
-  #timer: NodeJS.Timeout | undefined;
+  #stop: (() => void) | undefined;
   #previous: { atMs: number; epoch: number; restMs: number } | undefined;
 
   static async seat(
@@ -50,25 +51,12 @@ export class ScriptedPlayer {
     });
   }
 
-  /** Commands come at uneven times, as a person's do, so they do not beat against the frames. */
-  start(rate: number, random: Random): void {
-    if (rate === 0) return;
-    const startMs = performance.now();
-    const actAt = (turn: number): void => {
-      const dueMs = startMs + ((turn + random.fraction()) * 1000) / rate;
-      this.#timer = setTimeout(
-        () => {
-          this.#act(random);
-          actAt(turn + 1);
-        },
-        Math.max(0, dueMs - performance.now()),
-      );
-    };
-    actAt(0);
+  start(part: Part): void {
+    this.#stop = perform(this.match, part, systemClock, () => this.#sent++);
   }
 
   stop(): void {
-    clearTimeout(this.#timer);
+    this.#stop?.();
   }
 
   /** Checks its own count of commands against the room's, and adds its figures to the tally. */
@@ -90,12 +78,6 @@ export class ScriptedPlayer {
     this.#tally.upBytes += statistics.upBytes;
     this.#tally.downBytes += statistics.downBytes;
     this.#tally.downMessages += statistics.downMessages;
-  }
-
-  #act(random: Random): void {
-    const moment = this.match.moment();
-    const command = moment && this.#game.rules.script?.(moment, random);
-    if (command && this.match.send(command.name, command.args) !== undefined) this.#sent++;
   }
 
   #noteView({ frame, epoch, nextWithinFrames }: MatchEvents<unknown>['view']): void {

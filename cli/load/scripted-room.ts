@@ -3,7 +3,6 @@ import { createRoom } from '../../engine/contracts/api/lobby.ts';
 import { optionsOf } from '../../engine/game/build.ts';
 import { seatCountOf } from '../../engine/game/definition.ts';
 import type { OptionTexts } from '../../engine/game/options.ts';
-import type { Random } from '../../engine/game/random.ts';
 import {
   ApiClient,
   PlatformError,
@@ -12,6 +11,7 @@ import {
   type SeatGrant,
 } from '../../web-client/sdk/index.ts';
 import type { ClientGame } from '../../web-client/sdk/play.ts';
+import type { Casting } from '../../web-client/sdk/scripted/part.ts';
 import { ScriptedPlayer, type Tally } from './scripted-player.ts';
 import { until } from './until.ts';
 
@@ -26,8 +26,7 @@ export interface RoomScript {
   readonly game: ClientGame;
   readonly options: OptionTexts;
   readonly players: number;
-  readonly rate: number;
-  readonly random: Random;
+  readonly casting: Casting;
   readonly tally: Tally;
 }
 
@@ -63,7 +62,8 @@ export class ScriptedRoom {
   async playUntil(endMs: number): Promise<void> {
     for (;;) {
       const firstFrame = this.#frame();
-      for (const player of this.#players) player.start(this.#script.rate, this.#script.random);
+      for (const [index, player] of this.#players.entries())
+        player.start(this.#script.casting(index));
       const isFinished = await until(() => this.#hasFinished(), endMs - performance.now());
       for (const player of this.#players) player.stop();
       this.frames += this.#frame() - firstFrame;

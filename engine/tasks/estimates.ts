@@ -6,7 +6,6 @@ const FIRST_ROUND_TRIP_MS = 15;
 
 /** Keeps every job's cost above zero, so that jobs too quick to time are still dealt evenly. */
 const LEAST_COST_MS = 0.001;
-const PEAK_WINDOW_MS = 1000;
 const MEDIAN_WINDOW = 9;
 const COST_WINDOW_MS = 400;
 const COST_SAMPLES = 32;
@@ -67,7 +66,6 @@ export class Estimates {
   /** By room as well as kind: the same task is dearer on a larger map. */
   readonly #costs = new WeakMap<TaskSource, Map<string, RecentCost>>();
   readonly #prepareMs = new WeakMap<TaskSource, number>();
-  #recentWork: Work[] = [];
 
   /** What a room's AI took to prepare on a slave. 0 until one has answered. */
   prepareMs(source: TaskSource): number {
@@ -96,14 +94,5 @@ export class Estimates {
     const cost = kinds.get(ask.kind) ?? new RecentCost();
     cost.add(sample);
     this.#costs.set(source, kinds.set(ask.kind, cost));
-  }
-
-  /** Notes a frame's work, and returns the heaviest of the last second. */
-  peakWork(frame: Work): Work {
-    this.#recentWork = this.#recentWork.filter(
-      (earlier) => earlier.atMs > frame.atMs - PEAK_WINDOW_MS && earlier.workMs > frame.workMs,
-    );
-    this.#recentWork.push(frame);
-    return this.#recentWork[0] ?? frame;
   }
 }

@@ -1,6 +1,7 @@
 import { mix } from '../game/random.ts';
 import type { Ask, Task } from '../room/pending-tasks.ts';
 import type { Group } from './batch.ts';
+import type { PolicyName } from './policies.ts';
 
 /** A job that slaves have let down this often is not sent again. */
 export const MAX_SETBACKS = 2;
@@ -16,9 +17,27 @@ export interface TaskOrigin {
   readonly seed: number;
 }
 
+/** What an operator has set for one room's tasks. */
+export interface Balancing {
+  /** In place of the master's. */
+  readonly policy?: PolicyName | undefined;
+  /** The most Invokes that may be under way for the room at once. 0 keeps its tasks in the master. */
+  readonly slaveCap?: number | undefined;
+}
+
+/** Is told what one room's tasks take. */
+export interface TaskGauge {
+  /** An Invoke has left with tasks of the room. `share` is 1 unless it carries other rooms' too. */
+  invoked(share: number): void;
+  /** `slave` is 0 for the master. */
+  worked(slave: number, workMs: number): void;
+}
+
 /** A room, as the task manager knows it. */
 export interface TaskSource extends TaskOrigin {
   readonly frameMs: number;
+  readonly balancing?: Balancing | undefined;
+  readonly gauge?: TaskGauge | undefined;
   /** False once the room has left this master. */
   isActive(): boolean;
   /** The game's AI threw. */

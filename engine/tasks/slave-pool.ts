@@ -7,6 +7,7 @@ import type { InvokeSlave, TaskManagerSetup } from './setup.ts';
 
 interface Flight {
   readonly jobs: readonly Job[];
+  readonly sources: ReadonlySet<TaskSource>;
   readonly overdueAtMs: number;
 }
 
@@ -32,6 +33,11 @@ export class SlavePool {
   /** How many more Invokes can be sent now with at most one slave starting cold. */
   get warmWidth(): number {
     return Math.max(0, this.#warmCount + 1 - this.#inFlight);
+  }
+
+  /** How many batches with tasks of this room are neither back nor overdue. */
+  flightsOf(source: TaskSource): number {
+    return [...this.#flights].filter(({ sources }) => sources.has(source)).length;
   }
 
   /** One Invoke for each batch. Resolves when all are back. */
@@ -67,9 +73,11 @@ export class SlavePool {
     const expectedMs = roundTripMs.value + this.#estimates.workMs(jobs) / slaveSpeed.value;
     // Twice what is expected, so that a batch which is merely large is not sent again.
     const patienceMs = Math.max(2 * expectedMs, 1.5 * frameMs);
-    const flight = { jobs, overdueAtMs: this.#setup.clock.now() + patienceMs };
-    this.#flights.add(flight);
     const runs = runsOf(jobs);
+    const sources = new Set(runs.map(([{ source }]) => source));
+    const flight = { jobs, sources, overdueAtMs: this.#setup.clock.now() + patienceMs };
+    this.#flights.add(flight);
+    for (const { gauge } of sources) gauge?.invoked(1 / sources.size);
     const reply = await this.#invoke(runs.map(groupOfRun), width);
     let timeMs = 0;
     if (typeof reply === 'string') for (const run of runs) run[0].source.note?.(reply, run.length);

@@ -12,6 +12,8 @@ import {
   type Job,
   type TaskSource,
 } from './job.ts';
+import { isTuned, Lane } from './lane.ts';
+import { policies } from './policies.ts';
 import type { Load, Policy } from './policy.ts';
 import { ReplyIntake } from './reply-intake.ts';
 import type { TaskManagerSetup } from './setup.ts';
@@ -40,8 +42,9 @@ export class TaskManager {
   readonly #slaves: SlavePool;
   /** Since when a room's first slave has been preparing. */
   readonly #warmingSinceMs = new Map<TaskSource, number>();
+  readonly #sharedLane = new Lane();
+  readonly #ownLanes = new WeakMap<TaskSource, Lane>();
   #waiting: Job[] = [];
-  #previousSlaves = 0;
 
   constructor(setup: TaskManagerSetup) {
     this.#setup = setup;
@@ -66,9 +69,9 @@ export class TaskManager {
     const jobs = wanted.filter(({ source }) => !this.#isWarming(source));
     this.#waiting = wanted.filter(({ source }) => this.#isWarming(source));
     if (jobs.length === 0) return Promise.resolve();
-    const load = this.#measure(jobs, this.#estimates.workMs(jobs));
-    const slaves = this.#decide(load);
-    return slaves > 0 ? this.#fanOut(jobs, slaves, load.frameMs) : this.#keep(jobs, load);
+    const replies = [...this.#byLane(jobs)].map(([lane, own]) => this.#place(lane, own));
+    this.#setup.metrics.sample('FanOut', this.fanOut);
+    return Promise.all(replies);
   }
 
   /**
@@ -77,7 +80,8 @@ export class TaskManager {
    */
   async warmUp(source: TaskSource, kind: string): Promise<void> {
     const heavy = { atMs: this.#setup.clock.now(), taskCount: 1, workMs: source.frameMs };
-    if (this.#policy(this.#loadOf(heavy, heavy, source.frameMs)) === 0) return;
+    const lane = this.#laneOf(source);
+    if (this.#slavesFor(lane, this.#loadOf(lane, heavy, heavy, source.frameMs)) === 0) return;
     const ask = { kind, frame: 0, briefing: new Uint8Array(), tasks: new Map() };
     this.#warmingSinceMs.set(source, heavy.atMs);
     await this.#slaves.warmUp(source, groupOf(source, ask, []));
@@ -90,13 +94,41 @@ export class TaskManager {
     return this.#setup.clock.now() >= sinceMs + source.frameMs;
   }
 
-  #measure(jobs: readonly Job[], workMs: number): Load {
-    const work = { atMs: this.#setup.clock.now(), taskCount: jobs.length, workMs };
-    const frameMs = jobs.reduce((least, { source }) => Math.min(least, source.frameMs), Infinity);
-    return this.#loadOf(work, this.#estimates.peakWork(work), frameMs);
+  #laneOf(source: TaskSource): Lane {
+    const { balancing } = source;
+    if (balancing === undefined || !isTuned(balancing)) return this.#sharedLane;
+    const lane = this.#ownLanes.get(source) ?? new Lane();
+    this.#ownLanes.set(source, lane);
+    lane.balancing = balancing;
+    return lane;
   }
 
-  #loadOf({ taskCount, workMs }: Work, peak: Work, frameMs: number): Load {
+  /** The shared lane comes first, so that one room's experiment gets only the Invokes that are left. */
+  #byLane(jobs: readonly Job[]): Map<Lane, Job[]> {
+    const lanes = new Map<Lane, Job[]>([[this.#sharedLane, []]]);
+    for (const run of runsOf(jobs)) {
+      const lane = this.#laneOf(run[0].source);
+      lanes.set(lane, lanes.get(lane)?.concat(run) ?? [...run]);
+    }
+    return lanes;
+  }
+
+  #place(lane: Lane, jobs: readonly Job[]): Promise<void> {
+    if (jobs.length === 0) return Promise.resolve();
+    const load = this.#measure(lane, jobs, this.#estimates.workMs(jobs));
+    const slaves = this.#decide(lane, load);
+    return slaves > 0
+      ? this.#fanOut(lane, jobs, slaves, load.frameMs)
+      : this.#keep(lane, jobs, load);
+  }
+
+  #measure(lane: Lane, jobs: readonly Job[], workMs: number): Load {
+    const work = { atMs: this.#setup.clock.now(), taskCount: jobs.length, workMs };
+    const frameMs = jobs.reduce((least, { source }) => Math.min(least, source.frameMs), Infinity);
+    return this.#loadOf(lane, work, lane.peakWork(work), frameMs);
+  }
+
+  #loadOf(lane: Lane, { taskCount, workMs }: Work, peak: Work, frameMs: number): Load {
     return {
       taskCount,
       workMs,
@@ -105,43 +137,61 @@ export class TaskManager {
       frameMs,
       roundTripMs: this.#estimates.roundTripMs.value,
       slaveSpeed: this.#estimates.slaveSpeed.value,
-      previousSlaves: this.#previousSlaves,
+      previousSlaves: lane.previousSlaves,
     };
   }
 
-  #decide(load: Load): number {
-    this.#previousSlaves = this.#policy(load);
-    return this.#previousSlaves;
+  #slavesFor({ balancing: { policy }, slaveCap }: Lane, load: Load): number {
+    return Math.min(slaveCap, policy === undefined ? this.#policy(load) : policies[policy](load));
   }
 
-  #fanOut(jobs: readonly Job[], slaves: number, frameMs: number): Promise<void> {
-    const { clock, metrics } = this.#setup;
+  #decide(lane: Lane, load: Load): number {
+    lane.previousSlaves = this.#slavesFor(lane, load);
+    return lane.previousSlaves;
+  }
+
+  /** A lane with a cap holds one room. */
+  #spareSlaves({ slaveCap }: Lane, [job]: readonly Job[]): number {
+    if (slaveCap === Infinity || job === undefined) return Infinity;
+    return slaveCap - this.#slaves.flightsOf(job.source);
+  }
+
+  #fanOut(lane: Lane, jobs: readonly Job[], slaves: number, frameMs: number): Promise<void> {
+    const spare = this.#spareSlaves(lane, jobs);
+    if (spare <= 0) {
+      // No rescue: a cap is there to show what so few slaves can do.
+      this.#waiting = this.#waiting.concat(jobs);
+      return Promise.resolve();
+    }
     // Where a cold slave takes frames to prepare, starting several at once only delays them all.
     const isDear = jobs.some(({ source }) => this.#isDearToPrepare(source));
     const warmWidth = isDear ? this.#slaves.warmWidth : Infinity;
-    const width = Math.min(slaves, warmWidth, this.budget.available(clock.now()));
+    const width = Math.min(
+      slaves,
+      spare,
+      warmWidth,
+      this.budget.available(this.#setup.clock.now()),
+    );
     const isSendable = (job: Job): boolean => width > 0 && job.setbacks < MAX_SETBACKS;
     const batches = deal(jobs.filter(isSendable), width, (job) => this.#estimates.costMs(job));
     const replies = this.#slaves.send(batches, frameMs);
-    this.fanOut = batches.length;
-    metrics.sample('FanOut', batches.length);
+    this.fanOut += batches.length;
     const stranded = jobs.filter((job) => !isSendable(job));
     this.#rescue(stranded, frameMs * RESCUE_SHARE);
     return replies;
   }
 
   /** Runs jobs in the master. If they prove far dearer than it was told, the policy thinks again. */
-  #keep(jobs: readonly Job[], { workMs, frameMs }: Load): Promise<void> {
+  #keep(lane: Lane, jobs: readonly Job[], { workMs, frameMs }: Load): Promise<void> {
     const spentMs = this.#runHere(jobs, Math.max(2 * workMs, frameMs * SURPRISE_SHARE));
     const left = jobs.filter(isWanted);
     if (left.length > 0) {
       const taskMs = spentMs / Math.max(1, jobs.length - left.length);
       const leftMs = Math.max(taskMs * left.length, this.#estimates.workMs(left));
-      const slaves = this.#decide(this.#measure(left, leftMs));
-      if (slaves > 0) return this.#fanOut(left, slaves, frameMs);
+      const slaves = this.#decide(lane, this.#measure(lane, left, leftMs));
+      if (slaves > 0) return this.#fanOut(lane, left, slaves, frameMs);
       this.#runHere(left, Infinity);
     }
-    this.#setup.metrics.sample('FanOut', 0);
     return Promise.resolve();
   }
 

@@ -1,6 +1,8 @@
+import { isStandIn } from '../../engine/contracts/stand-ins.ts';
 import type { Effect } from '../../engine/room/effects.ts';
 import { DAY_MS } from '../store/item.ts';
 import type { StoredRoom } from '../store/rooms.ts';
+import { playerOf } from '../store/scores/entries.ts';
 import type { Cloud } from './cloud.ts';
 import { writeEvents } from './event-writer.ts';
 import { writeJoin, writeResult } from './score-writer.ts';
@@ -11,7 +13,11 @@ export async function writeEffects(
   room: StoredRoom,
   effects: readonly Effect[],
 ): Promise<void> {
-  await Promise.all([writeItems(cloud, room, effects), writeEvents(cloud, room, effects)]);
+  // An operator's scripted players leave no scores, history or events.
+  const kept = effects.filter(
+    ({ value }) => !('actorId' in value && isStandIn(playerOf(room.game, value.actorId).userId)),
+  );
+  await Promise.all([writeItems(cloud, room, kept), writeEvents(cloud, room, kept)]);
 }
 
 /** Joins come first, since a result's line in the history names the seat. */

@@ -1,13 +1,15 @@
+import { isStandIn } from '../../engine/contracts/stand-ins.ts';
 import { traceOf } from '../../engine/errors.ts';
 import { optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import type { Vitals } from '../../engine/protocol/insight.ts';
 import type { NoticeCode } from '../../engine/protocol/notice.ts';
 import { RoomLoop, type Snapshot } from '../../engine/room/room-loop.ts';
-import type { TaskFate, TaskSource } from '../../engine/tasks/job.ts';
+import type { Balancing, TaskFate, TaskSource } from '../../engine/tasks/job.ts';
 import type { StoredRoom } from '../store/rooms.ts';
 import { RoomMeter } from './budgets.ts';
 import type { Hosting } from './hosting.ts';
 import type { Mailroom } from './mailroom.ts';
+import { RoomProbe } from './room-probe.ts';
 import type { Tenancy } from './tenancy.ts';
 
 const CHECKPOINT_MS = 1000;
@@ -38,6 +40,8 @@ export class HostedRoom implements TaskSource {
   readonly mailroom: Mailroom;
   /** Resolves once the master has let go of the room, in whichever way. */
   readonly gone: Promise<void>;
+  /** Only while an operator watches. */
+  gauge: RoomProbe | undefined;
   readonly #hosting: Hosting;
   readonly #shapeHash: number;
   readonly #lobbyFacts: Pick<StoredRoom, 'isManual' | 'seatCount'>;
@@ -79,6 +83,10 @@ export class HostedRoom implements TaskSource {
     hosting.tasks.submit(this, this.#loop.match.tasks.asks);
   }
 
+  get balancing(): Balancing | undefined {
+    return this.mailroom.tuning;
+  }
+
   isActive(): boolean {
     return this.#isActive;
   }
@@ -118,9 +126,19 @@ export class HostedRoom implements TaskSource {
   #step(): void {
     const { tasks, metrics } = this.#hosting;
     const steering = this.mailroom.steering(this.#lobbyFacts);
-    const { asks, lateTasks } = this.#loop.runFrame(this.mailroom.visitors(), steering);
+    this.#followWatch();
+    const present = this.mailroom.visitors();
+    const visitors = this.gauge?.startFrame(present, this.mailroom.audience) ?? present;
+    const { asks, lateTasks } = this.#loop.runFrame(visitors, steering);
+    this.gauge?.endFrame(lateTasks);
     tasks.submit(this, asks);
     metrics.count('LateAnswers', lateTasks);
+  }
+
+  #followWatch(): void {
+    const untilMs = this.mailroom.tuning?.watchedUntilMs ?? 0;
+    if (this.#hosting.cloud.clock.now() >= untilMs) this.gauge = undefined;
+    else this.gauge ??= new RoomProbe(this.#hosting, this.id, this.#loop.match);
   }
 
   #upkeep(): void {
@@ -144,8 +162,13 @@ export class HostedRoom implements TaskSource {
   #tidy(): void {
     const { cloud, background } = this.#hosting;
     const { match, idleFrames } = this.#loop;
-    this.mailroom.tidy(({ seat, actorId }) => match.players.get(seat)?.actorId === actorId);
-    for (const payer of this.mailroom.audience) this.#meter.saw(payer);
+    // A stand-in whose page has gone will not be back, so its seat is not kept as a player's is.
+    this.mailroom.tidy(
+      ({ seat, actorId, userId }) =>
+        match.players.get(seat)?.actorId === actorId && !isStandIn(userId),
+    );
+    for (const payer of this.mailroom.audience)
+      if (!isStandIn(payer.userId)) this.#meter.saw(payer);
     if (this.#meter.isDue) background.start('count playing time', this.#meter.charge());
     if (this.#minutesOf(idleFrames) >= cloud.limits.idleMinutes)
       void this.mailroom.dismissAll('idle');
@@ -156,6 +179,7 @@ export class HostedRoom implements TaskSource {
   }
 
   async #store(snapshot: Snapshot, takenAtMs: number): Promise<void> {
+    this.gauge?.checkpointed(snapshot.checkpoint.length);
     if (!(await this.tenancy.checkpoint(snapshot, this.#shapeHash))) return;
     this.#checkpointAtMs = Math.max(this.#checkpointAtMs, takenAtMs + CHECKPOINT_MS - 1);
     await this.tenancy.writeEffects(snapshot.effects);

@@ -22,6 +22,7 @@ import { Boards } from './scores/boards.ts';
 import { Championships } from './scores/championships.ts';
 import { Results } from './scores/results.ts';
 import type { Table } from './table.ts';
+import { Telemetry } from './telemetry.ts';
 import { Usage } from './usage.ts';
 import { Users } from './users.ts';
 
@@ -49,6 +50,7 @@ export interface Store {
   readonly counters: Counters;
   readonly auditLog: AuditLog;
   readonly usage: Usage;
+  readonly telemetry: Telemetry;
   readonly ties: Ties;
   readonly invitations: Invitations;
   readonly chatLines: ChatLines;
@@ -78,6 +80,7 @@ export function storeOn(table: Table): Store {
     counters: new Counters(table),
     auditLog: new AuditLog(table),
     usage: new Usage(table),
+    telemetry: new Telemetry(table),
     ties: new Ties(table),
     invitations: new Invitations(table),
     chatLines: new ChatLines(table),

@@ -10,6 +10,8 @@ export const readTuning = itemReader('tuning', {
   botCount: v.optional(v.number()),
   slaveCap: v.optional(v.number()),
   policy: v.optional(v.picklist(POLICY_NAMES)),
+  /** Until when an operator wants the room measured. */
+  watchedUntilMs: v.optional(v.number()),
 });
 
 /** What has been changed in a room since it was made. It lies among the room's mailboxes. */

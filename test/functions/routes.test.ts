@@ -107,6 +107,11 @@ const TABLE: Record<string, [outcomes: string[], request?: object]> = {
   'GET /v1/operator/usage': [operators],
   'GET /v1/operator/audit-log': [operators],
   'POST /v1/operator/rooms/{roomId}/stop': [operators],
+  'POST /v1/operator/rooms/{roomId}/tuning': [operators, { slaveCap: 1 }],
+  'POST /v1/operator/rooms/{roomId}/watch': [operators],
+  'POST /v1/operator/rooms/{roomId}/overseers': [operators.with(4, 'no-whole-map')],
+  'POST /v1/operator/rooms/{roomId}/scripted-players': [operators, { count: 1 }],
+  'POST /v1/operator/rooms/{roomId}/places/{placeId}/tickets': [operators.with(4, 'seat-lost')],
   'POST /v1/operator/rooms/{roomId}/players/{userId}/remove': [operators],
 };
 
@@ -145,6 +150,7 @@ async function stage(setup: Partial<WorldSetup> = {}) {
     userId: third.userId,
     championshipId: cup.id ?? 'none',
     lineId: 'made-up',
+    placeId: third.userId,
     mapHash: 'made-up',
   };
   const tokens: (string | undefined)[] = [
@@ -217,7 +223,8 @@ it("the audit log has each of an operator's deeds, and nothing that was refused 
   for (const route of deeds) for (const token of tokens) await call(route, token);
   const { items } = await api.get('operator/audit-log?limit=100', { token: tokens[4] });
   // One more made the stage's championship.
-  expect(items).toHaveLength(deeds.length + 1);
+  const routine = deeds.filter(({ path }) => /\/(watch|tickets)$/.test(path));
+  expect(items).toHaveLength(deeds.length - routine.length + 1);
 });
 
 it('the optional services are off unless named', async () => {

@@ -1,3 +1,4 @@
+import type { SeatGrant } from '../../engine/contracts/api/lobby.ts';
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { MetricName } from '../../engine/contracts/metrics.ts';
 import { OPTIONAL_SERVICES, type ServiceSettings } from '../../engine/contracts/services.ts';
@@ -59,6 +60,8 @@ interface Deployment {
 
 export interface PageSetup {
   isSpectator?: boolean;
+  /** An operator's place, instead of the user's own seat. */
+  place?: { grant: SeatGrant; ticket: () => Promise<string> };
   /** Stands in for the next socket, unless it gives `undefined`. */
   blockedSocket?: (phone: Process) => Socket | undefined;
   loadFallback?: (phone: Process) => (query: ConnectQuery) => Socket;
@@ -134,10 +137,12 @@ export class World {
     address = userId,
     how: PageSetup = {},
   ): Promise<Page> {
-    const { isSpectator, blockedSocket, loadFallback } = how;
+    const { isSpectator, place, blockedSocket, loadFallback } = how;
     const platform = this.instantPlatform();
     const caller = { userId, address, isOperator: false };
-    const grant = await new Lobby(platform)[isSpectator ? 'spectate' : 'join'](caller, roomId);
+    const grant =
+      place?.grant ??
+      (await new Lobby(platform)[isSpectator ? 'spectate' : 'join'](caller, roomId));
     const build = this.#buildOf(grant.game);
     const process = this.#spawn();
     const api = this.#spawn();
@@ -154,6 +159,7 @@ export class World {
       stream: `page-${++this.#pageCount}`,
       clock: process,
       ticket: () =>
+        place?.ticket() ??
         process.call('api', 40, () => lobby.issueTicket(caller, roomId)).catch(asPlatformError),
       loadFallback: loadFallback && (async () => loadFallback(process)),
       openSocket: (url) => {

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { getPlatform } from '../../engine/contracts/api/platform.ts';
+import { Lazy } from '../app/parts/lazy.tsx';
 import { Page, Problem, Tabs } from '../app/parts/page.tsx';
 import { useApi } from '../app/parts/use-api.ts';
 import type { ScreenProps } from '../app/screens.ts';
@@ -23,10 +24,15 @@ const TABS = [
 ] as const;
 
 export default function ConsoleScreen({ games, route }: ScreenProps): JSX.Element {
+  const { name: roomId } = route;
   return (
-    <Page title="Console" isWide>
+    <Page title={roomId === '' ? 'Console' : 'Control panel'} isWide>
       <OperatorGate route={route}>
-        <Panels games={games} />
+        {roomId === '' ? (
+          <Panels games={games} />
+        ) : (
+          <Lazy load={() => import('./control/control-panel.tsx')} props={{ games, roomId }} />
+        )}
       </OperatorGate>
     </Page>
   );

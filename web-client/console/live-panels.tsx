@@ -49,6 +49,9 @@ function RoomRow({ room, onChange }: { room: LiveRoom; onChange: () => void }): 
           Master: room.masterId ?? 'none',
         }}
       />
+      <a class="button small plain" href={`#/console/${roomId}`}>
+        Control panel
+      </a>
       <ActionButton
         label="Stop"
         look="danger"

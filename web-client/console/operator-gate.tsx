@@ -15,7 +15,7 @@ interface Props {
 export default function OperatorGate({ route, children }: Props): JSX.Element | null {
   const { key } = route.query;
   useEffect(() => {
-    if (key !== undefined) history.replaceState(null, '', `#/${route.screen}`);
+    if (key !== undefined) history.replaceState(null, '', location.hash.replace(/\?.*/, ''));
   }, [key]);
   const { value: isOperator, problem } = useApi((api) => admit(api, key), [key]);
   if (isOperator) return <>{children}</>;

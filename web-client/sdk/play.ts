@@ -25,6 +25,8 @@ export interface PlayOptions {
   readonly grant?: SeatGrant;
   /** For where there is no global `WebSocket`: `(url) => new WebSocket(url)` with `ws`. */
   readonly openSocket?: (url: string) => Socket;
+  /** For a `grant` that is not the user's own seat. It is then played over a socket or not at all. */
+  readonly ticket?: () => Promise<string>;
 }
 
 /** Takes a seat and starts to connect. Throws a {@link PlatformError} if refused. */
@@ -36,7 +38,7 @@ export function play<State, Options, World, View, Commands, Tasks, Briefing>(
 export async function play(
   api: ApiClient,
   game: ClientGame,
-  { options: asked, grant, openSocket = (url) => new WebSocket(url) }: PlayOptions = {},
+  { options: asked, grant, ticket, openSocket = (url) => new WebSocket(url) }: PlayOptions = {},
 ): Promise<Match> {
   const { rules, codeHash, renewCodeHash } = game;
   const { roomId, seat, map, options } = grant ?? (await api.quickPlay(rules.id, asked));
@@ -53,14 +55,15 @@ export async function play(
     renewCodeHash,
     stream: toBase64(crypto.getRandomValues(new Uint8Array(9))).replaceAll(/[+/]/g, '-'),
     clock: systemClock,
-    ticket: () => api.ticket(roomId),
+    ticket: ticket ?? (() => api.ticket(roomId)),
     openSocket,
-    loadFallback: rules.playsOverHttp
-      ? async () => {
-          const { HttpLine } = await import('./http-line.ts');
-          return (query) => new HttpLine({ api, clock: systemClock, roomId }, query);
-        }
-      : undefined,
+    loadFallback:
+      rules.playsOverHttp && !ticket
+        ? async () => {
+            const { HttpLine } = await import('./http-line.ts');
+            return (query) => new HttpLine({ api, clock: systemClock, roomId }, query);
+          }
+        : undefined,
   });
 }
 

@@ -24,6 +24,16 @@ export {
 } from './championships.ts';
 export { sendChat, listChat, type ChatLine, type ChatPage } from './chat.ts';
 export {
+  tuneRoom,
+  watchRoom,
+  overseeRoom,
+  seatScriptedPlayers,
+  issuePlaceTicket,
+  type RoomReport,
+  type RoomSample,
+  type OperatorPlace,
+} from './control.ts';
+export {
   listContacts,
   getContact,
   requestFriend,

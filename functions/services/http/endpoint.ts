@@ -12,6 +12,8 @@ export interface Caller {
 /** A route with the code that answers it. */
 export interface Endpoint {
   readonly route: Route;
+  /** An operator's POST that a page repeats by itself. It is no deed, and is not audited. */
+  readonly isRoutine?: true;
   /** Takes the path's parameters and the checked request, as one object. */
   answer(request: unknown, caller: Caller): Promise<unknown>;
 }

@@ -51,7 +51,7 @@ async function answer(
   }
   const caller = await callerOf(platform, route, context);
   const request = await requestOf(route, context);
-  if (route.access === 'operator' && route.method === 'POST') {
+  if (route.access === 'operator' && route.method === 'POST' && !endpoint.isRoutine) {
     // Before the deed, so that none goes unrecorded.
     const deed = { action: context.req.path, details: JSON.stringify(request) };
     await platform.store.auditLog.add({

@@ -1,3 +1,4 @@
+import * as control from '../../../engine/contracts/api/control.ts';
 import {
   listAuditLog,
   listLivePlayers,
@@ -11,7 +12,9 @@ import { ApiError } from '../http/api-error.ts';
 import { serve, type Endpoint } from '../http/endpoint.ts';
 import { membersOf, removeActor, stopRoom } from '../lobby/room-control.ts';
 import type { Platform } from '../platform.ts';
+import { tune, watch } from './control.ts';
 import { mastersNow, playersNow, roomsNow } from './live.ts';
+import { oversee, seatScripted, ticketFor } from './places.ts';
 import { usageHistory } from './usage-history.ts';
 
 export function supervisionEndpoints(platform: Platform): Endpoint[] {
@@ -35,5 +38,26 @@ export function supervisionEndpoints(platform: Platform): Endpoint[] {
       await removeActor(platform, { ...member, roomId }, 'removed');
       return {};
     }),
+    ...controlEndpoints(platform),
+  ];
+}
+
+function controlEndpoints(platform: Platform): Endpoint[] {
+  const routine = (endpoint: Endpoint): Endpoint => ({ ...endpoint, isRoutine: true });
+  return [
+    serve(control.tuneRoom, async ({ roomId, ...change }) => {
+      await tune(platform, roomId, change);
+      return {};
+    }),
+    serve(control.overseeRoom, ({ roomId }) => oversee(platform, roomId)),
+    serve(control.seatScriptedPlayers, async ({ roomId, count }) => ({
+      places: await seatScripted(platform, roomId, count),
+    })),
+    routine(serve(control.watchRoom, ({ roomId }) => watch(platform, roomId))),
+    routine(
+      serve(control.issuePlaceTicket, async ({ roomId, placeId }) => ({
+        ticket: await ticketFor(platform, roomId, placeId),
+      })),
+    ),
   ];
 }

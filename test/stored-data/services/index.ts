@@ -1,7 +1,8 @@
 import * as accounts from './accounts.ts';
+import * as control from './control.ts';
 import * as lobby from './lobby.ts';
 import * as scores from './scores.ts';
 import * as social from './social.ts';
 
 /** Each writes its own kinds of item. Scores go last, since any play would send their parked event. */
-export const SERVICES = [accounts, lobby, social, scores];
+export const SERVICES = [accounts, lobby, control, social, scores];

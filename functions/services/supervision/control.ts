@@ -1,0 +1,66 @@
+import type { RoomReport } from '../../../engine/contracts/api/control.ts';
+import { hasBots } from '../../../engine/game/bots.ts';
+import type { Game } from '../../../engine/game/definition.ts';
+import { playersOf } from '../../store/mailboxes.ts';
+import type { TuningChange } from '../../store/tuning.ts';
+import { ApiError } from '../http/api-error.ts';
+import { statusOf } from '../lobby/room-status.ts';
+import { checkOpen, roomOf } from '../lobby/seats.ts';
+import { buildOf, type Platform } from '../platform.ts';
+
+const WATCH_MS = 15_000;
+
+/** A watch is renewed no sooner, so that most calls write nothing. */
+const RENEWAL_MS = 5000;
+
+/** The change goes among the room's mailboxes, where this master and every later one reads it. */
+export async function tune(
+  platform: Platform,
+  roomId: string,
+  change: TuningChange,
+): Promise<void> {
+  const room = await roomOf(platform, roomId);
+  checkOpen(room);
+  checkBots(buildOf(platform, room.game).rules, change);
+  await platform.store.mailboxes.tune(roomId, change, platform.clock.now());
+}
+
+function checkBots(game: Game, { botCount, isFilled }: TuningChange): void {
+  const max = game.bots?.max ?? 0;
+  const isTooMany = (botCount ?? 0) > max;
+  if ((isFilled || isTooMany) && !hasBots(game))
+    throw new ApiError(
+      409,
+      'no-bots',
+      `"${game.id}" has no bots. Its rules need bots or a script.`,
+    );
+  if (!isTooMany) return;
+  const fix = max === 0 ? 'Fill its empty seats with isFilled.' : 'Ask for no more than that.';
+  const message = `"${game.id}" takes ${max} bots beyond its players' seats. ${fix}`;
+  throw new ApiError(400, 'too-many-bots', message);
+}
+
+export async function watch(platform: Platform, roomId: string): Promise<RoomReport> {
+  const { store, clock } = platform;
+  const [room, { mailboxes, tuning }, telemetry] = await Promise.all([
+    roomOf(platform, roomId),
+    store.mailboxes.readMail(roomId),
+    store.telemetry.of(roomId),
+  ]);
+  const nowMs = clock.now();
+  const watchedUntilMs = Math.floor(nowMs + WATCH_MS);
+  if (!room.outcome && watchedUntilMs >= (tuning?.watchedUntilMs ?? 0) + RENEWAL_MS)
+    await store.mailboxes.tune(roomId, { watchedUntilMs }, nowMs);
+  const { game, map, options, seatCount } = room;
+  return {
+    game,
+    map,
+    options,
+    phase: statusOf(room, nowMs).phase,
+    seatCount,
+    playerCount: playersOf(mailboxes).length,
+    tuning: tuning ?? {},
+    samples: telemetry?.samples ?? [],
+    total: { usd: telemetry?.totalUsd ?? 0, spanMs: telemetry?.totalMs ?? 0 },
+  };
+}

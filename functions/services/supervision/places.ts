@@ -1,0 +1,86 @@
+import type { OperatorPlace } from '../../../engine/contracts/api/control.ts';
+import { LIMITS } from '../../../engine/contracts/limits.ts';
+import { isStandIn, STAND_IN_PREFIX } from '../../../engine/contracts/stand-ins.ts';
+import { allowsOverseers } from '../../../engine/game/definition.ts';
+import { isPresent, type Mailbox } from '../../store/mailboxes.ts';
+import type { StoredRoom } from '../../store/rooms.ts';
+import { newId } from '../../store/secrets.ts';
+import { actorIdOf } from '../../store/users.ts';
+import { ApiError } from '../http/api-error.ts';
+import { checkOpen, roomOf, type Places } from '../lobby/seats.ts';
+import { buildOf, type Platform } from '../platform.ts';
+
+const OVERSEERS: Places = { first: LIMITS.seats + LIMITS.spectators, count: LIMITS.overseers };
+
+/** A stand-in that has been away for so long is taken to have lost its page. */
+const ABANDONED_MS = 10_000;
+
+export async function oversee(platform: Platform, roomId: string): Promise<OperatorPlace> {
+  const room = await roomOf(platform, roomId);
+  checkOpen(room);
+  if (!allowsOverseers(buildOf(platform, room.game).rules)) {
+    const message = `"${room.game}" has no view of its whole map. Give its view a forOperators.`;
+    throw new ApiError(409, 'no-whole-map', message);
+  }
+  const [place] = await seatStandIns(platform, room, OVERSEERS, 1, () => 'Operator');
+  if (place !== undefined) return place;
+  const message = `${LIMITS.overseers} panels show this room's map already. Close one of them.`;
+  throw new ApiError(409, 'room-full', message);
+}
+
+export async function seatScripted(
+  platform: Platform,
+  roomId: string,
+  count: number,
+): Promise<OperatorPlace[]> {
+  const room = await roomOf(platform, roomId);
+  checkOpen(room);
+  const seats = { first: 0, count: room.seatCount };
+  const places = await seatStandIns(platform, room, seats, count, (seat) => `Script ${seat + 1}`);
+  if (places.length > 0) return places;
+  throw new ApiError(409, 'room-full', `The room is full: all ${room.seatCount} seats are taken.`);
+}
+
+/** Only for a stand-in, so that no operator is given a player's seat. */
+export async function ticketFor(
+  { store, clock }: Platform,
+  roomId: string,
+  placeId: string,
+): Promise<string> {
+  const held = (await store.mailboxes.readAll(roomId)).find(({ userId }) => userId === placeId);
+  if (held?.actorId === undefined || !isStandIn(placeId))
+    throw new ApiError(403, 'seat-lost', 'That place is not held any more. Ask for another.');
+  const { seat, actorId } = held;
+  // With an address of its own, it is not held to the budget of the operator's network.
+  const pass = { roomId, seat, actorId, userId: placeId, address: placeId };
+  return store.connections.issueTicket(pass, clock.now());
+}
+
+/** Gives fewer places than `wanted` if there are no more. */
+async function seatStandIns(
+  platform: Platform,
+  { id: roomId, game, map, options }: StoredRoom,
+  { first, count }: Places,
+  wanted: number,
+  nameOf: (seat: number) => string,
+): Promise<OperatorPlace[]> {
+  const { store, clock } = platform;
+  const mailboxes = await store.mailboxes.readAll(roomId);
+  const places: OperatorPlace[] = [];
+  for (let seat = first; seat < first + count && places.length < wanted; seat++) {
+    const held = mailboxes.find((each) => each.seat === seat && each.actorId !== undefined);
+    if (held && !isAbandoned(held, clock.now())) continue;
+    // A paused room has no master to do this.
+    if (held) await store.mailboxes.evict(roomId, held);
+    const placeId = STAND_IN_PREFIX + newId();
+    const holder = { actorId: actorIdOf(placeId, game), nickname: nameOf(seat), userId: placeId };
+    if (await store.mailboxes.reserve({ roomId, seat }, holder, clock.now()))
+      places.push({ roomId, seat, game, map, options, placeId });
+  }
+  return places;
+}
+
+function isAbandoned(mailbox: Mailbox, nowMs: number): boolean {
+  const { userId, heardAtMs } = mailbox;
+  return isStandIn(userId) && !isPresent(mailbox, nowMs) && nowMs > heardAtMs + ABANDONED_MS;
+}

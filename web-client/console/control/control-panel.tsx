@@ -1,0 +1,137 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { RoomReport } from '../../../engine/contracts/api/control.ts';
+import { allowsOverseers } from '../../../engine/game/definition.ts';
+import type { ListedGame } from '../../app/catalog.ts';
+import { Problem } from '../../app/parts/page.tsx';
+import { useLoad } from '../../app/parts/use-load.ts';
+import { watchLink } from '../../app/route.ts';
+import type { Drawing } from '../../sdk/index.ts';
+import { loadPart } from '../../sdk/load-part.ts';
+import type { ClientGame } from '../../sdk/play.ts';
+import { Facts } from '../facts.tsx';
+import { Chart } from './chart.tsx';
+import './control.css';
+import { CrowdControls } from './crowd-controls.tsx';
+import { figuresOf, frameMsOf, usdPerHourOf } from './figures.ts';
+import { History, type Point } from './history.ts';
+import { MapView } from './map-view.tsx';
+import { TuningControls } from './tuning-controls.tsx';
+import { useCrowd } from './use-crowd.ts';
+import { useReport, type Watch } from './use-report.ts';
+
+const STANDSTILLS: Partial<Record<RoomReport['phase'], string>> = {
+  new: 'Nobody has played in this room yet. A scripted player would start it.',
+  paused: 'This room is paused, since nobody is playing. A scripted player would wake it.',
+  closed: 'This room has ended.',
+};
+
+interface Loaded {
+  readonly game: ClientGame;
+  readonly drawing: Drawing;
+}
+
+interface Props {
+  readonly games: readonly ListedGame[];
+  readonly roomId: string;
+}
+
+export default function ControlPanel({ games, roomId }: Props): JSX.Element {
+  const { report, problem, tune } = useReport(roomId);
+  const loading = useLoad(async () => report && loadGame(games, report.game), [report?.game]);
+  return (
+    <div class="control">
+      <p>
+        <a href="#/console">All rooms</a> / <b>{report?.game}</b> <code>{roomId}</code>
+      </p>
+      <Problem text={problem ?? loading.problem} />
+      {report && loading.value && (
+        <Room {...loading.value} roomId={roomId} report={report} tune={tune} />
+      )}
+    </div>
+  );
+}
+
+async function loadGame(games: readonly ListedGame[], id: string): Promise<Loaded> {
+  const listed = games.find((game) => game.id === id);
+  if (listed === undefined) throw new Error(`This page lacks the game "${id}". Reload it.`);
+  const [rules, drawing] = await Promise.all([
+    loadPart(listed.loadRules()),
+    loadPart(listed.loadDraw()),
+  ]);
+  return { game: { ...listed, rules: rules.default }, drawing: drawing.default };
+}
+
+interface RoomProps extends Loaded {
+  readonly roomId: string;
+  readonly report: RoomReport;
+  readonly tune: Watch['tune'];
+}
+
+function Room(props: RoomProps): JSX.Element {
+  const { game, roomId, report, tune } = props;
+  const crowd = useCrowd(game, roomId);
+  const history = useMemo(() => new History(), []);
+  const points = useMemo(() => {
+    history.add(report.samples, () => crowd.takeResponsesMs());
+    return history.points;
+  }, [report]);
+  return (
+    <>
+      <Summary report={report} latest={report.phase === 'running' ? points.at(-1) : undefined} />
+      <MapOrReason {...props} />
+      {report.phase !== 'closed' && (
+        <section class="controls" aria-label="Controls">
+          <TuningControls rules={game.rules} report={report} tune={tune} />
+          <CrowdControls rules={game.rules} crowd={crowd} seatCount={report.seatCount} />
+        </section>
+      )}
+      <div class="charts">
+        {figuresOf(points).map((figure) => (
+          <Chart key={figure.title} figure={figure} points={points} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Summary({
+  report,
+  latest,
+}: {
+  report: RoomReport;
+  latest?: Point | undefined;
+}): JSX.Element {
+  const { phase, playerCount, seatCount, total } = report;
+  return (
+    <section class="summary" aria-label="Summary">
+      <Facts
+        of={{
+          Phase: phase,
+          Players: `${playerCount} of ${seatCount}`,
+          Bots: latest?.bots ?? '–',
+          Frame: latest ? `${frameMsOf(latest).toFixed(1)} ms` : '–',
+          'Rooms on its master': latest?.roomsOnMaster ?? '–',
+          'Bill an hour': latest ? `$${usdPerHourOf(latest).toFixed(3)}` : '–',
+          [`Bill for ${Math.round(total.spanMs / 1000)} s watched`]: `$${total.usd.toFixed(4)}`,
+        }}
+      />
+    </section>
+  );
+}
+
+function MapOrReason({ game, drawing, roomId, report: { phase } }: RoomProps): JSX.Element {
+  const standstill = STANDSTILLS[phase];
+  if (standstill === undefined && allowsOverseers(game.rules))
+    return <MapView game={game} drawing={drawing} roomId={roomId} />;
+  return (
+    <div class="map">
+      <div class="cover" role="status">
+        <p>
+          {standstill ?? 'This game has no view of its whole map. Give its view a forOperators.'}
+        </p>
+        {phase === 'closed' && <a href={watchLink({ roomId, seat: 0 })}>Watch its replay</a>}
+      </div>
+    </div>
+  );
+}
