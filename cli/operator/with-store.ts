@@ -1,4 +1,4 @@
-import { DynamoDBClient, type DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
+import { DynamoDB, type DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import { DynamoTable } from '../../functions/aws/dynamo-table.ts';
 import { storeOn, type Store } from '../../functions/store/store.ts';
 
@@ -11,7 +11,7 @@ export async function withStore<Result>(
   // The SDK is pinned, so its warning about what later releases will need is only noise.
   process.env['AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED'] ??= 'true';
   const requestHandler = { requestTimeout: 10_000, throwOnRequestTimeout: true };
-  const client = new DynamoDBClient({ requestHandler, ...config });
+  const client = new DynamoDB({ requestHandler, ...config });
   try {
     return await work(storeOn(new DynamoTable(client, tableName)));
   } finally {

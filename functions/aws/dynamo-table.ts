@@ -1,13 +1,4 @@
-import {
-  ConditionalCheckFailedException,
-  DeleteItemCommand,
-  GetItemCommand,
-  QueryCommand,
-  UpdateItemCommand,
-  type AttributeValue,
-  type DynamoDBClient,
-  type QueryCommandInput,
-} from '@aws-sdk/client-dynamodb';
+import type { AttributeValue, QueryCommandInput } from '@aws-sdk/client-dynamodb';
 import { TABLE } from '../../engine/contracts/environment.ts';
 import {
   when,
@@ -18,6 +9,7 @@ import {
   type Range,
   type Table,
 } from '../store/table.ts';
+import type { DynamoCalls } from './dynamo-calls.ts';
 import { Expressions, toItem } from './dynamo-expressions.ts';
 
 /** A page is up to 1 MB. No partition that is read whole comes near this many. */
@@ -26,17 +18,17 @@ const MAX_PAGES = 16;
 const RETURN_VALUES = { before: 'ALL_OLD', after: 'ALL_NEW' } as const;
 
 export class DynamoTable implements Table {
-  readonly #client: DynamoDBClient;
+  readonly #client: DynamoCalls;
   readonly #name: string;
 
-  constructor(client: DynamoDBClient, name: string) {
+  constructor(client: DynamoCalls, name: string) {
     this.#client = client;
     this.#name = name;
   }
 
   async get(key: Key): Promise<Item | undefined> {
-    const command = new GetItemCommand({ ...this.#address(key), ConsistentRead: true });
-    const { Item: attributes } = await this.#client.send(command);
+    const input = { ...this.#address(key), ConsistentRead: true };
+    const { Item: attributes } = await this.#client.getItem(input);
     return attributes && toItem(attributes);
   }
 
@@ -45,9 +37,7 @@ export class DynamoTable implements Table {
     const items: Item[] = [];
     let start: Record<string, AttributeValue> | undefined;
     for (let pages = 0; pages < MAX_PAGES; pages++) {
-      const page = await this.#client.send(
-        new QueryCommand({ ...input, ExclusiveStartKey: start }),
-      );
+      const page = await this.#client.query({ ...input, ExclusiveStartKey: start });
       items.push(...(page.Items ?? []).map(toItem));
       start = page.LastEvaluatedKey;
       if (start === undefined) return items;
@@ -56,37 +46,37 @@ export class DynamoTable implements Table {
   }
 
   async page(partition: string, { prefix, after, isDescending, limit }: Range): Promise<Item[]> {
-    const command = new QueryCommand({
+    const page = await this.#client.query({
       ...this.#queryOf(partition, prefix),
       ExclusiveStartKey: after ? this.#address({ partition, sort: after }).Key : undefined,
       ScanIndexForward: !isDescending,
       Limit: limit,
     });
-    return ((await this.#client.send(command)).Items ?? []).map(toItem);
+    return (page.Items ?? []).map(toItem);
   }
 
   async update(key: Key, change: Change): Promise<Item | undefined> {
     const expressions = new Expressions();
-    const command = new UpdateItemCommand({
+    const writing = this.#client.updateItem({
       ...this.#address(key),
       UpdateExpression: expressions.update(change),
       ConditionExpression: change.only && expressions.condition(change.only),
       ReturnValues: change.returns && RETURN_VALUES[change.returns],
       ...expressions.placeholders(),
     });
-    const reply = await this.#client.send(command).catch(unlessRefused);
+    const reply = await writing.catch(unlessRefused);
     return reply && toItem(reply.Attributes ?? {});
   }
 
   async delete(key: Key, only?: Condition): Promise<Item | undefined> {
     const expressions = new Expressions();
-    const command = new DeleteItemCommand({
+    const deleting = this.#client.deleteItem({
       ...this.#address(key),
       ConditionExpression: only && expressions.condition(only),
       ReturnValues: 'ALL_OLD',
       ...expressions.placeholders(),
     });
-    const reply = await this.#client.send(command).catch(unlessRefused);
+    const reply = await deleting.catch(unlessRefused);
     return reply?.Attributes && toItem(reply.Attributes);
   }
 
@@ -109,6 +99,6 @@ export class DynamoTable implements Table {
 }
 
 function unlessRefused(error: unknown): undefined {
-  if (error instanceof ConditionalCheckFailedException) return undefined;
+  if (error instanceof Error && error.name === 'ConditionalCheckFailedException') return undefined;
   throw error;
 }

@@ -1,12 +1,15 @@
 import { Logger } from '@aws-lambda-powertools/logger';
-import { ApiGatewayManagementApiClient } from '@aws-sdk/client-apigatewaymanagementapi';
-import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { systemClock } from '../../engine/clock.ts';
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { Cloud } from '../host/cloud.ts';
+import { storeOn } from '../store/store.ts';
 import type { ClientSettings } from './client-settings.ts';
+import { dynamoCalls } from './dynamo-calls.ts';
+import { DynamoTable } from './dynamo-table.ts';
 import { serviceSettings, setting, usageLimits } from './environment.ts';
-import { openStore } from './open-store.ts';
+import { startFunction } from './lambda-calls.ts';
+import { addressOf } from './service-address.ts';
+import { SignedClient } from './signed-client.ts';
 import { socketPoster } from './socket-poster.ts';
 
 /** The {@link Cloud} that AWS provides. */
@@ -15,21 +18,18 @@ export function openCloud(
   masterFunction: string,
   settings: ClientSettings,
 ): Cloud {
-  const lambda = new LambdaClient(settings);
-  const endpoint = setting('callbackUrl');
+  const lambda = new SignedClient(addressOf('lambda'), settings);
+  const dynamo = new SignedClient(addressOf('dynamodb'), settings);
   return {
     clock: systemClock,
-    store: openStore(settings),
-    poster: socketPoster(new ApiGatewayManagementApiClient({ ...settings, endpoint })),
+    store: storeOn(new DynamoTable(dynamoCalls(dynamo), setting('tableName'))),
+    poster: socketPoster(new SignedClient(addressOf('execute-api'), settings)),
     log: new Logger({ serviceName }),
     capacity: capacityOf(Number(setting('lambdaConcurrency'))),
     roomsPerMaster: Number(setting('roomsPerMaster')),
     limits: usageLimits(),
     services: serviceSettings(),
     release: setting('release'),
-    async startMaster(start) {
-      const input = { FunctionName: masterFunction, Payload: JSON.stringify(start) };
-      await lambda.send(new InvokeCommand({ ...input, InvocationType: 'Event' }));
-    },
+    startMaster: (start) => startFunction(lambda, masterFunction, start),
   };
 }

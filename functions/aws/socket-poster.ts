@@ -1,26 +1,24 @@
-import {
-  DeleteConnectionCommand,
-  GoneException,
-  PostToConnectionCommand,
-  type ApiGatewayManagementApiClient,
-} from '@aws-sdk/client-apigatewaymanagementapi';
 import type { Poster } from '../host/cloud.ts';
+import { ServiceError } from './service-error.ts';
+import { pathSegment, type SignedClient } from './signed-client.ts';
 
-export function socketPoster(client: ApiGatewayManagementApiClient): Poster {
+const BYTES = { 'content-type': 'application/octet-stream' };
+
+const pathOf = (connectionId: string): string => `/@connections/${pathSegment(connectionId)}`;
+
+export function socketPoster(client: SignedClient): Poster {
   return {
-    post: (connectionId, text) =>
-      client
-        .send(new PostToConnectionCommand({ ConnectionId: connectionId, Data: text }))
+    post: async (connectionId, text) =>
+      await client
+        .call({ method: 'POST', path: pathOf(connectionId), headers: BYTES, body: text })
         .then(() => 'sent' as const, unlessGone),
     async hangUp(connectionId) {
-      await client
-        .send(new DeleteConnectionCommand({ ConnectionId: connectionId }))
-        .catch(unlessGone);
+      await client.call({ method: 'DELETE', path: pathOf(connectionId) }).catch(unlessGone);
     },
   };
 }
 
 function unlessGone(error: unknown): 'gone' {
-  if (error instanceof GoneException) return 'gone';
+  if (error instanceof ServiceError && error.status === 410) return 'gone';
   throw error;
 }

@@ -1,6 +1,5 @@
 import { performance } from 'node:perf_hooks';
 import { EventBridgeClient } from '@aws-sdk/client-eventbridge';
-import { LambdaClient } from '@aws-sdk/client-lambda';
 import type { Context } from 'aws-lambda';
 import * as v from 'valibot';
 import { systemClock } from '../../engine/clock.ts';
@@ -15,6 +14,8 @@ import { EmbeddedMetrics, FLUSH_MS } from '../aws/embedded-metrics.ts';
 import { setting } from '../aws/environment.ts';
 import { eventPublisher } from '../aws/event-publisher.ts';
 import { openCloud } from '../aws/open-cloud.ts';
+import { addressOf } from '../aws/service-address.ts';
+import { SignedClient } from '../aws/signed-client.ts';
 import { slaveInvoker } from '../aws/slave-invoker.ts';
 import { runMaster } from '../host/run-master.ts';
 
@@ -29,13 +30,14 @@ export function createMaster(
   const publisher = cloud.services.enabled.includes('events')
     ? eventPublisher(new EventBridgeClient(FOR_EVENTS), setting('busName'))
     : undefined;
+  const lambda = new SignedClient(addressOf('lambda'), IN_LOOP);
   const setup = {
     cloud: { ...cloud, publisher },
     builds,
     policy: choosePolicy(configured),
     runner: new BatchRunner(builds, systemClock),
     metrics,
-    invokeSlave: slaveInvoker(new LambdaClient(IN_LOOP), setting('slaveFunction')),
+    invokeSlave: slaveInvoker(lambda, setting('slaveFunction')),
   };
   metrics.count('ColdStarts', 1);
 

@@ -1,12 +1,12 @@
 import { isSpectator } from '../../engine/contracts/limits.ts';
 import { isHttpLine } from '../../engine/contracts/socket.ts';
 import type { SeatRequest } from '../../engine/game/life-cycle.ts';
-import { clientMessageSchema, type ClientMessage } from '../../engine/protocol/client-message.ts';
+import { clientMessageSchema } from '../../engine/protocol/client-message.ts';
 import { writeNotice, type NoticeCode } from '../../engine/protocol/notice.ts';
 import type { Steering } from '../../engine/room/input.ts';
 import type { Visitor } from '../../engine/room/room-loop.ts';
 import { decode } from '../../engine/schema/codec.ts';
-import { isPresent, playersOf, type Mailbox } from '../store/mailboxes.ts';
+import { isNewer, isPresent, playersOf, type Mailbox } from '../store/mailboxes.ts';
 import type { StoredRoom } from '../store/rooms.ts';
 import type { Tuning } from '../store/tuning.ts';
 import type { Hosting } from './hosting.ts';
@@ -21,9 +21,11 @@ const RESERVATION_MS = 30_000;
 /** One slow read must not hold up the frames after it, nor an outage pile reads up. */
 const MAX_READS = 3;
 
+/** A mailbox, and its holder as the loop sees them: made once, since most frames bring it no news. */
 interface Line {
   readonly mailbox: Mailbox;
-  readonly message: ClientMessage | undefined;
+  readonly away?: Visitor;
+  readonly present?: Visitor;
 }
 
 /** One room's side of its sockets: reads the mailboxes, knows who is there, and posts to them. */
@@ -36,6 +38,7 @@ export class Mailroom {
   readonly #lines = new Map<number, Line>();
   /** By seat, the last generation whose socket has turned out closed or useless. */
   readonly #deadGenerations = new Map<number, number>();
+  #wishes: Pick<Steering, 'owner' | 'requests'> | undefined;
   #reads = 0;
   #isHalted = false;
   #tuning: Tuning | undefined;
@@ -59,7 +62,8 @@ export class Mailroom {
 
   /** Players and spectators. */
   get audience(): Mailbox[] {
-    return this.#mailboxes().filter((mailbox) => this.#isConnected(mailbox));
+    const nowMs = this.#hosting.cloud.clock.now();
+    return this.#mailboxes().filter((mailbox) => this.#isConnected(mailbox, nowMs));
   }
 
   /** Only players, since only they keep a room running. */
@@ -68,13 +72,10 @@ export class Mailroom {
   }
 
   steering({ isManual = false, seatCount }: Pick<StoredRoom, 'isManual' | 'seatCount'>): Steering {
-    const players = playersOf(this.#mailboxes());
-    const requests = new Map<number, SeatRequest>();
-    for (const { seat, request } of players) if (request) requests.set(seat, request);
+    this.#wishes ??= wishesOf(this.#mailboxes());
     const { isFilled, botCount } = this.#tuning ?? {};
     return {
-      owner: players[0]?.seat,
-      requests,
+      ...this.#wishes,
       isManual,
       filledSeats: isFilled ? seatCount : 0,
       botCount,
@@ -90,7 +91,10 @@ export class Mailroom {
   async read(): Promise<void> {
     this.#reads++;
     try {
-      const mail = await this.#hosting.cloud.store.mailboxes.readMail(this.#roomId);
+      const mail = await this.#hosting.cloud.store.mailboxes.readMail(
+        this.#roomId,
+        (seat) => this.#lines.get(seat)?.mailbox,
+      );
       this.#isHalted ||= mail.isHalted;
       const isRetuned = (mail.tuning?.tuningRevision ?? 0) > (this.#tuning?.tuningRevision ?? 0);
       if (isRetuned) this.#tuning = mail.tuning;
@@ -101,20 +105,11 @@ export class Mailroom {
   }
 
   visitors(): Map<number, Visitor> {
+    const nowMs = this.#hosting.cloud.clock.now();
     const visitors = new Map<number, Visitor>();
-    for (const [seat, { mailbox, message }] of this.#lines) {
-      const { actorId, nickname, generation, stream } = mailbox;
-      if (actorId === undefined) continue;
-      const isTrusted = mailbox.codeHash === this.#codeHash;
-      const isReachable = isTrusted && this.#isConnected(mailbox);
-      visitors.set(seat, {
-        actorId,
-        nickname,
-        generation,
-        stream,
-        message: isTrusted ? message : undefined,
-        outlet: isReachable ? (texts) => this.#post(mailbox, texts) : undefined,
-      });
+    for (const [seat, { mailbox, away, present }] of this.#lines) {
+      const visitor = this.#isConnected(mailbox, nowMs) ? present : away;
+      if (visitor !== undefined) visitors.set(seat, visitor);
     }
     return visitors;
   }
@@ -122,11 +117,12 @@ export class Mailroom {
   /** Turns away clients of other code, and frees the seats of players who are long gone. */
   tidy(hasJoined: (mailbox: Mailbox) => boolean): void {
     const { cloud, background, releases } = this.#hosting;
+    const nowMs = cloud.clock.now();
     for (const { mailbox } of this.#lines.values()) {
       const isStale = mailbox.codeHash !== this.#codeHash && !releases.isOutdated;
-      if (isStale && this.#isConnected(mailbox)) void this.#dismiss(mailbox, 'stale-client');
+      if (isStale && this.#isConnected(mailbox, nowMs)) void this.#dismiss(mailbox, 'stale-client');
       // Time in which the room stood still does not count against anyone.
-      const absentMs = cloud.clock.now() - Math.max(mailbox.heardAtMs, this.#openedAtMs);
+      const absentMs = nowMs - Math.max(mailbox.heardAtMs, this.#openedAtMs);
       const keptMs = hasJoined(mailbox) ? SEAT_KEPT_MS : RESERVATION_MS;
       if (mailbox.actorId !== undefined && absentMs > keptMs) {
         background.start('free a seat', cloud.store.mailboxes.evict(this.#roomId, mailbox));
@@ -159,14 +155,32 @@ export class Mailroom {
   #take(mailbox: Mailbox): void {
     this.#hosting.releases.saw(mailbox);
     const known = this.#lines.get(mailbox.seat)?.mailbox;
-    if (known !== undefined && !isNewer(mailbox, known)) return;
-    const message = mailbox.message && decode(clientMessageSchema, mailbox.message);
-    this.#lines.set(mailbox.seat, { mailbox, message });
+    if (!isNewer(mailbox, known)) return;
+    if (mailbox.generation !== known?.generation || mailbox.requestCount !== known.requestCount)
+      this.#wishes = undefined;
+    this.#lines.set(mailbox.seat, this.#lineOf(mailbox));
   }
 
-  #isConnected(mailbox: Mailbox): boolean {
+  #lineOf(mailbox: Mailbox): Line {
+    const { actorId, nickname, generation, stream } = mailbox;
+    if (actorId === undefined) return { mailbox };
+    const stranger = {
+      actorId,
+      nickname,
+      generation,
+      stream,
+      message: undefined,
+      outlet: undefined,
+    };
+    if (mailbox.codeHash !== this.#codeHash) return { mailbox, away: stranger, present: stranger };
+    const message = mailbox.message && decode(clientMessageSchema, mailbox.message);
+    const away = { ...stranger, message };
+    return { mailbox, away, present: { ...away, outlet: (texts) => this.#post(mailbox, texts) } };
+  }
+
+  #isConnected(mailbox: Mailbox, nowMs: number): boolean {
     return (
-      isPresent(mailbox, this.#hosting.cloud.clock.now()) &&
+      isPresent(mailbox, nowMs) &&
       mailbox.generation > (this.#deadGenerations.get(mailbox.seat) ?? 0)
     );
   }
@@ -186,10 +200,9 @@ export class Mailroom {
   }
 }
 
-/** Reads overlap, so an older one can come back after a newer. */
-function isNewer(read: Mailbox, known: Mailbox): boolean {
-  if (read.generation !== known.generation) return read.generation > known.generation;
-  if (read.messageNumber !== known.messageNumber) return read.messageNumber > known.messageNumber;
-  if (read.requestCount !== known.requestCount) return read.requestCount > known.requestCount;
-  return read.connectionId === undefined && known.connectionId !== undefined;
+function wishesOf(mailboxes: readonly Mailbox[]): Pick<Steering, 'owner' | 'requests'> {
+  const players = playersOf(mailboxes);
+  const requests = new Map<number, SeatRequest>();
+  for (const { seat, request } of players) if (request) requests.set(seat, request);
+  return { owner: players[0]?.seat, requests };
 }

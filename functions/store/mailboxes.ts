@@ -5,7 +5,7 @@ import { isNoticeCode, type NoticeCode } from '../../engine/protocol/notice.ts';
 import type { ReleaseStamp } from './directory.ts';
 import { CURRENT_FORMAT, itemReader, sweptAfter } from './item.ts';
 import { ROOM_RETENTION_MS } from './rooms.ts';
-import { when, type Change, type Condition, type Key, type Table } from './table.ts';
+import { when, type Change, type Condition, type Item, type Key, type Table } from './table.ts';
 import { readTuning, type Tuning, type TuningChange } from './tuning.ts';
 
 /** Longer than the gap between heartbeats, so a connection speaks in every window. */
@@ -66,6 +66,16 @@ export function isPresent(mailbox: Mailbox, nowMs: number): boolean {
   return connectionId !== undefined && messageNumber > 0 && nowMs < heardAtMs + SILENCE_MS;
 }
 
+/** Reads overlap, so an older one can come back after a newer. */
+export function isNewer(read: Partial<Mailbox> | Item, known: Mailbox | undefined): boolean {
+  if (known === undefined) return true;
+  const { generation, messageNumber, requestCount = 0, connectionId } = read;
+  if (generation !== known.generation) return Number(generation) > known.generation;
+  if (messageNumber !== known.messageNumber) return Number(messageNumber) > known.messageNumber;
+  if (requestCount !== known.requestCount) return Number(requestCount) > known.requestCount;
+  return connectionId === undefined && known.connectionId !== undefined;
+}
+
 /** The seats that players hold, the longest held first. That one is the owner's. */
 export function playersOf(mailboxes: readonly Mailbox[]): Mailbox[] {
   return mailboxes
@@ -110,11 +120,13 @@ export class Mailboxes {
     return (await this.readMail(roomId)).mailboxes;
   }
 
-  async readMail(roomId: string): Promise<Mail> {
+  /** Leaves out, unchecked, each mailbox that is no newer than what `known` then has for its seat. */
+  async readMail(roomId: string, known?: (seat: number) => Mailbox | undefined): Promise<Mail> {
     const items = await this.#table.query(partitionOf(roomId));
     return {
       mailboxes: items
         .filter((item) => !('haltedAtMs' in item || 'tuningRevision' in item))
+        .filter((item) => isNewer(item, known?.(Number(item['seat']))))
         .map(readMailbox),
       isHalted: items.filter((item) => 'haltedAtMs' in item).map(readHalt).length > 0,
       tuning: items.filter((item) => 'tuningRevision' in item).map(readTuning)[0],

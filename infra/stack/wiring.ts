@@ -23,6 +23,7 @@ export function wireFunctions(scope: Construct, backend: Backend, settings: Sett
   for (const lambda of [gateway, master, api]) {
     useTable(lambda, table, ['GetItem', 'UpdateItem', 'DeleteItem', 'Query']);
     useConnections(lambda, socketStage);
+    lambda.addEnvironment(ENVIRONMENT.urlSuffix, Stack.of(scope).urlSuffix);
     lambda.addEnvironment(ENVIRONMENT.lambdaConcurrency, String(settings.lambdaConcurrency));
     lambda.addEnvironment(ENVIRONMENT.roomsPerMaster, String(settings.roomsPerMaster));
     lambda.addEnvironment(ENVIRONMENT.release, settings.release);

@@ -1,9 +1,9 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { LambdaClient } from '@aws-sdk/client-lambda';
 import * as v from 'valibot';
 import type { InvokeSlave } from '../../engine/tasks/task-manager.ts';
 import { IN_LOOP } from '../../functions/aws/client-settings.ts';
+import { SignedClient } from '../../functions/aws/signed-client.ts';
 import { slaveInvoker } from '../../functions/aws/slave-invoker.ts';
 
 /** Dozens of cold starts at once on a small machine outlast the loop's own timeout. */
@@ -19,40 +19,35 @@ const readyMessage = v.object({
 
 export interface Slaves {
   readonly invoke: InvokeSlave;
-  /** Of the chase in their bundle. */
+  /** Of the game in their bundle. */
   readonly codeHash: string;
 }
 
 /**
- * The real slave bundle behind the emulator's Invoke, called by the real SDK. The emulator has a
+ * The real slave bundle behind the emulator's Invoke, called by the master's own client. The emulator has a
  * process of its own, so that its share of an Invoke does not hold up the master's thread.
  */
 export async function withSlaves<Result>(
   use: (slaves: Slaves) => Promise<Result>,
+  game = 'chase',
 ): Promise<Result> {
   console.error('Starting the emulator.');
-  const child = fork(new URL('emulator-process.ts', import.meta.url), {
+  const child = fork(new URL('emulator-process.ts', import.meta.url), [game], {
     execArgv: ['--import', 'tsx'],
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
   const exited = once(child, 'exit');
-  let lambda: LambdaClient | undefined;
+  let lambda: SignedClient | undefined;
   try {
     const ready = v.safeParse(
       readyMessage,
       (await Promise.race([once(child, 'message'), exited]))[0],
     );
     if (!ready.success)
-      throw new Error('The emulator did not start with the chase. Try npm start.');
+      throw new Error(`The emulator did not start with the ${game}. Try npm start.`);
     const { slaveFunction, codeHash, ...connection } = ready.output;
-    const requestHandler = { ...IN_LOOP.requestHandler, requestTimeout: TIMEOUT_MS };
-    // Nothing is left to the user's AWS settings, of which `auto` would ask the metadata address.
-    const own = {
-      defaultsMode: 'standard',
-      useFipsEndpoint: false,
-      useDualstackEndpoint: false,
-    } as const;
-    lambda = new LambdaClient({ ...IN_LOOP, ...connection, ...own, requestHandler });
+    const settings = { ...IN_LOOP, timeoutMs: TIMEOUT_MS };
+    lambda = new SignedClient({ service: 'lambda', ...connection }, settings);
     return await use({ invoke: slaveInvoker(lambda, slaveFunction), codeHash });
   } finally {
     lambda?.destroy();

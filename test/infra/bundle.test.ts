@@ -43,9 +43,9 @@ test.each([
   expect(partsThatRead((source) => files.includes(source))).toEqual(parts);
 });
 
-test('neither the slave nor the client has the AWS SDK', () => {
+test('only the master has any of the AWS SDK, for its events', () => {
   const parts = partsThatRead((source) => /@aws-sdk|@smithy/.test(source));
-  expect(parts).toEqual(['api', 'gateway', 'master']);
+  expect(parts).toEqual(['master']);
 });
 
 test('no client code reaches Lambda, and no map reader ships at all', () => {
