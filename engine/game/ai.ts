@@ -35,12 +35,14 @@ export interface GameAi {
  */
 export function defineAi<State, Options, World, View, Commands, Tasks, Briefing, Memory>(
   rules: Game<State, Options, World, View, Commands, Tasks, Briefing, Memory>,
-  prepare: (world: World) => {
-    [Name in keyof Tasks]: NoInfer<TaskRunner<Tasks[Name], Commands, Briefing>>;
-  } & NoInfer<
-    [Memory] extends [undefined]
+  prepare: (
+    world: World,
+  ) => NoInfer<
+    { [Name in keyof Tasks]: TaskRunner<Tasks[Name], Commands, Briefing> } & ([Memory] extends [
+      undefined,
+    ]
       ? unknown
-      : { bots: BotBrain<Scene<View, Options, World>, Memory, Commands> }
+      : { bots: BotBrain<Scene<View, Options, World>, Memory, Commands> })
   >,
 ): GameAi;
 export function defineAi(_rules: Game, prepare: GameAi['prepare']): GameAi {

@@ -77,6 +77,8 @@ it("the compiler takes right programs, the manual's among them, and names each m
     'game/rules.ts': read('cli/init/template/game/rules.ts'),
     'tag.ts': read('test/projects/tag/game/rules.ts'),
     'right.ts': START + RIGHT,
+    'auction/rules.ts': docExample('bots.md', 'rules.ts'),
+    'auction/ai.ts': docExample('bots.md', 'ai.ts'),
     'bot.ts': docExample('sdk.md', 'bot.ts'),
     'page.ts': docExample('sdk.md', 'page.ts'),
     ...Object.fromEntries(wrong),
