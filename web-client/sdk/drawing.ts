@@ -43,6 +43,22 @@ export interface Readout {
   readonly color?: string;
 }
 
+/** One row of a scoreboard. It is shown as text, so a name needs no escaping. */
+export interface Standing {
+  /** From 1. Rows may share one, and ranks may be left out. */
+  readonly rank: number;
+  /** A nickname, or "You". */
+  readonly name: string;
+  /** What the rows are ranked by. */
+  readonly score: number;
+  /** It is the player's own, and is shown however little room there is. */
+  readonly isOwn?: boolean;
+  /** It is marked as a bot's. */
+  readonly isBot?: boolean;
+  /** A CSS colour for the name. */
+  readonly color?: string;
+}
+
 /**
  * Shows one match. Sounds and effects belong in `stepped` and `confirmed`, which tell of change as it
  * happens. Neither is called across a leap, such as a tab's return from the background.
@@ -71,6 +87,8 @@ export interface Drawing<
   start(match: Match<View, Options, World, Commands>, stage: Stage): Painter<View, Options, World>;
   /** The figures for the bar above the game. */
   readouts?(scene: Scene<View, Options, World>): Readout[];
+  /** The scoreboard, best first: for a corner of the game, and for the result screen. */
+  standings?(scene: Scene<View, Options, World>): Standing[];
   /** What the result screen says of the last view, such as "You reached level 3". */
   verdict?(scene: Scene<View, Options, World>): string;
 }

@@ -21,6 +21,7 @@ export {
   type Painter,
   type Readout,
   type Stage,
+  type Standing,
   type Surface,
 } from './drawing.ts';
 export { showMatch, type ShowOptions } from './show-match.ts';
@@ -39,6 +40,7 @@ export { Sprites } from './canvas/sprites.ts';
 
 // Input and sound
 export { onDirection } from './input/directions.ts';
+export { onTwinSticks, type TwinSticks, type TwinStickSetup } from './input/twin-sticks.ts';
 export { enableSensor, type SensorName } from './input/sensors.ts';
 export { createSpeaker, type Speaker } from './output/speaker.ts';
 export type { SoundOptions, Sound, Tone } from './output/synthesizer.ts';

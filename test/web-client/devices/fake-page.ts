@@ -16,6 +16,7 @@ export function fakePage(globals = {}) {
     isSecureContext: true,
     addEventListener: window.addEventListener.bind(window),
     removeEventListener: window.removeEventListener.bind(window),
+    dispatchEvent: window.dispatchEvent.bind(window),
     ...globals,
   };
   for (const [name, value] of Object.entries(all)) vi.stubGlobal(name, value);

@@ -1,10 +1,17 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { wayForward, type Ending, type Readout, type WayForward } from '../../sdk/index.ts';
+import {
+  wayForward,
+  type Ending,
+  type Readout,
+  type Standing,
+  type WayForward,
+} from '../../sdk/index.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { ScreenTitle } from '../parts/screen-title.tsx';
 import './dialogs.css';
 import { Readouts } from './readouts.tsx';
+import { Scoreboard } from './scoreboard.tsx';
 
 const WORDING: Readonly<Record<WayForward, { title: string; action?: string }>> = {
   'new-match': { title: 'Match over', action: 'Play again' },
@@ -19,6 +26,7 @@ interface Props {
   /** The game's own word on a match that ran to its end. */
   readonly verdict?: string | undefined;
   readonly readouts?: readonly Readout[];
+  readonly standings?: readonly Standing[];
   readonly isReloading?: boolean;
   readonly replayLink?: string | undefined;
   readonly onAgain: () => void;
@@ -28,7 +36,8 @@ interface Props {
 
 /** How a match ended or why it could not start, and the way forward. Escape leads home. */
 export function EndDialog(props: Props): JSX.Element {
-  const { ending, verdict, readouts = [], isReloading, replayLink, onAgain, children } = props;
+  const { ending, verdict, readouts = [], standings = [] } = props;
+  const { isReloading, replayLink, onAgain, children } = props;
   const way = isReloading ? 'reload' : wayForward(ending);
   const { title, action } = WORDING[way];
   return (
@@ -36,7 +45,10 @@ export function EndDialog(props: Props): JSX.Element {
       <div class="ending-body" data-ending={ending.code}>
         {ending.code !== 'finished' && <p role="alert">{ending.message}</p>}
         {isReloading && <p class="faint">The page will reload itself shortly.</p>}
-        {readouts.length > 0 && <Readouts readouts={readouts} />}
+        <div class="outcome">
+          {readouts.length > 0 && <Readouts readouts={readouts} />}
+          <Scoreboard standings={standings} />
+        </div>
         {children}
         {action && (
           <button

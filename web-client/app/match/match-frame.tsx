@@ -1,16 +1,18 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { showMatch, type Readout } from '../../sdk/index.ts';
+import { showMatch, type Readout, type Standing } from '../../sdk/index.ts';
 import { ScreenTitle } from '../parts/screen-title.tsx';
 import { preferences } from '../platform.ts';
 import type { Playing } from '../use-match.ts';
 import './match.css';
 import { Readouts } from './readouts.tsx';
+import { Scoreboard } from './scoreboard.tsx';
 
 interface Props {
   readonly title: string;
   readonly playing: Playing | undefined;
   readonly readouts: readonly Readout[];
+  readonly standings?: readonly Standing[];
   /** Why nothing moves, if that is so. */
   readonly statusText: string | undefined;
   /** The buttons beside the readouts. */
@@ -21,7 +23,7 @@ interface Props {
 
 /** What a match and a replay share: the bar, the canvas and the notices. Put it in a `main.match`. */
 export function MatchFrame(props: Props): JSX.Element {
-  const { title, playing, readouts, statusText, tools, children } = props;
+  const { title, playing, readouts, standings = [], statusText, tools, children } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const life = new AbortController();
@@ -39,6 +41,7 @@ export function MatchFrame(props: Props): JSX.Element {
       </header>
       <div class="stage">
         <canvas ref={canvas} role="img" aria-label={title} />
+        <Scoreboard standings={standings} />
       </div>
       <div class="field">
         <div class="match-status" role="status">

@@ -36,7 +36,7 @@ interface Props {
 export function PlayScreen({ game, how, isUpdated, onAgain }: Props): JSX.Element {
   const { playing, status } = useMatch(game, how);
   const isStarted = useIsStarted(playing);
-  const { readouts, verdict, hasView } = useSummary(playing);
+  const { readouts, standings, verdict, hasView } = useSummary(playing);
   const isReloading = useRecovery(status, readouts, onAgain);
   const showsCloud = useSwitch('overlay');
   const [showsRoom, setShowsRoom] = useState(false);
@@ -62,6 +62,7 @@ export function PlayScreen({ game, how, isUpdated, onAgain }: Props): JSX.Elemen
         title={title}
         playing={playing}
         readouts={readouts}
+        standings={status.name === 'ended' ? [] : standings}
         statusText={STATUS_TEXTS[status.name]}
         tools={
           status.name !== 'ended' && (
@@ -102,6 +103,7 @@ export function PlayScreen({ game, how, isUpdated, onAgain }: Props): JSX.Elemen
           ending={status}
           verdict={status.code === 'finished' ? verdict?.() : undefined}
           readouts={readouts}
+          standings={standings}
           isReloading={isReloading}
           replayLink={
             playing && isRecorded(playing.match, status) ? watchLink(playing.match) : undefined

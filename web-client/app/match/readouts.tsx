@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Readout } from '../../sdk/index.ts';
+import type { Readout, Standing } from '../../sdk/index.ts';
 import type { Playing } from '../use-match.ts';
 
 export function Readouts({ readouts }: { readouts: readonly Readout[] }): JSX.Element {
@@ -19,13 +19,14 @@ export function Readouts({ readouts }: { readouts: readonly Readout[] }): JSX.El
 interface Summary {
   readonly hasView: boolean;
   readonly readouts: readonly Readout[];
+  readonly standings: readonly Standing[];
   /** What the game would say if the match ended on this view. */
   readonly verdict?: () => string | undefined;
 }
 
 /** From the master's views, not from prediction: a score that is shown is one that was made. */
 export function useSummary(playing: Playing | undefined): Summary {
-  const [summary, setSummary] = useState<Summary>({ hasView: false, readouts: [] });
+  const [summary, setSummary] = useState<Summary>({ hasView: false, readouts: [], standings: [] });
   useLayoutEffect(() => {
     if (playing === undefined) return undefined;
     const { match, drawing } = playing;
@@ -35,6 +36,7 @@ export function useSummary(playing: Playing | undefined): Summary {
       setSummary({
         hasView: true,
         readouts: drawing.readouts?.(scene) ?? [],
+        standings: drawing.standings?.(scene) ?? [],
         verdict: () => drawing.verdict?.(scene),
       });
     });

@@ -10,13 +10,14 @@ import { usePlayback } from './use-playback.ts';
 
 export default function WatchScreen({ games, route, onAgain }: ScreenProps): JSX.Element {
   const { watching, status } = usePlayback(games, route.name, Number(route.query['seat'] ?? 0));
-  const { readouts } = useSummary(watching);
+  const { readouts, standings } = useSummary(watching);
   return (
     <main class="match" data-replay={status.name}>
       <MatchFrame
         title="Replay"
         playing={watching}
         readouts={readouts}
+        standings={standings}
         statusText={status.name === 'connecting' ? 'Loading the replay…' : undefined}
         tools={
           <>

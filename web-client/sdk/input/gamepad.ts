@@ -9,7 +9,7 @@ const POLL_MS = 8;
 const PRESS_AT = 0.5;
 
 /** The d-pad's buttons in the standard mapping. */
-const BUTTONS = new Map([
+export const BUTTONS = new Map([
   [12, Direction.up],
   [13, Direction.down],
   [14, Direction.left],
@@ -18,15 +18,22 @@ const BUTTONS = new Map([
 
 type Reader = (gamepad: Gamepad) => void;
 
-/** The d-pad and left stick of every gamepad. Nothing is polled while there is none. */
+/** The d-pad and left stick of every gamepad. */
 export function onGamepad({ signal }: Stage, listener: DirectionListener): void {
   const readers: Reader[] = [];
+  pollGamepads(signal, (gamepads) => {
+    for (const gamepad of gamepads) (readers[gamepad.index] ??= createReader(listener))(gamepad);
+  });
+}
+
+/** Nothing is polled while there is no gamepad: `read` is told once that the last has gone. */
+export function pollGamepads(signal: AbortSignal, read: (gamepads: Gamepad[]) => void): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const poll = (): void => {
     clearTimeout(timer);
     const gamepads = signal.aborted ? [] : connectedGamepads();
     if (gamepads.length > 0) timer = setTimeout(poll, POLL_MS);
-    for (const gamepad of gamepads) (readers[gamepad.index] ??= createReader(listener))(gamepad);
+    read(gamepads);
   };
   addEventListener('gamepadconnected', poll, { signal });
   poll();

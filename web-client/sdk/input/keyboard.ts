@@ -3,7 +3,7 @@ import type { Stage } from '../drawing.ts';
 import type { DirectionListener } from './stick.ts';
 
 /** By the key's place, so that WASD is the same shape on any layout. */
-const KEYS: Readonly<Record<string, number>> = {
+export const KEYS: Readonly<Record<string, number>> = {
   ArrowUp: Direction.up,
   ArrowRight: Direction.right,
   ArrowDown: Direction.down,
@@ -17,16 +17,20 @@ const KEYS: Readonly<Record<string, number>> = {
 export function onArrowKey({ signal }: Stage, listener: DirectionListener): void {
   const press = (event: KeyboardEvent): void => {
     const direction = KEYS[event.code];
-    if (direction === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (isInForm(event.target)) return;
+    if (direction === undefined || !isForGame(event)) return;
     event.preventDefault();
     if (!event.repeat) listener(direction);
   };
   addEventListener('keydown', press, { signal });
 }
 
+/** A shortcut is the browser's. */
+export function isForGame({ ctrlKey, metaKey, altKey, target }: KeyboardEvent): boolean {
+  return !ctrlKey && !metaKey && !altKey && !isInForm(target);
+}
+
 /** Keys that are pressed in a field or a dialog, such as a chat, are not meant for the game. */
-function isInForm(target: EventTarget | null): boolean {
+export function isInForm(target: EventTarget | null): boolean {
   const typing = 'input, textarea, select, dialog, [contenteditable]';
   return target instanceof Element && target.closest(typing) !== null;
 }

@@ -1,6 +1,7 @@
 import { stepX, stepY } from '../../../engine/pathfinding/grid.ts';
 import type { Stage } from '../drawing.ts';
 import { Stick, type DirectionListener } from './stick.ts';
+import { styled } from './styled.ts';
 import { guardTouches } from './touch-guard.ts';
 
 /** In CSS pixels. The pad is three keys across, and each key takes a whole quarter of it. */
@@ -34,13 +35,6 @@ export function showPad({ element, signal }: Stage, listener: DirectionListener)
   });
   element.after(pad);
   signal.addEventListener('abort', () => pad.remove());
-}
-
-/** `all: initial` keeps the page's own styles off it. */
-function styled(tag: string, style: string): HTMLElement {
-  const element = document.createElement(tag);
-  element.style.cssText = `all:initial;position:absolute;cursor:inherit;${style}`;
-  return element;
 }
 
 function createKey(label: string, direction: number, listener: DirectionListener): HTMLElement {
