@@ -1,11 +1,17 @@
 import { defineDrawing } from 'ghostloop/client';
+import { Overview } from './draw/overview.ts';
+import { Painter } from './draw/painter.ts';
+import { hintFor, readoutsOf, standingsOf, verdictOf } from './draw/wording.ts';
 import rules from './rules.ts';
 
 export default defineDrawing(rules, {
-  start: () => ({
-    draw({ context, width, height }, { view }) {
-      context.clearRect(0, 0, width, height);
-      for (const { x, y } of view.others.values()) context.fillRect(x / 8, y / 8, 5, 5);
-    },
-  }),
+  get hint() {
+    return hintFor(globalThis.matchMedia?.('(pointer: coarse)').matches ? 'touch' : 'keys');
+  },
+
+  start: (match, stage) => (match.isSpectator ? new Overview(match) : new Painter(match, stage)),
+
+  readouts: readoutsOf,
+  standings: standingsOf,
+  verdict: verdictOf,
 });
