@@ -1,6 +1,8 @@
 import { spawnSync, execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { ApiClient } from '../../web-client/sdk/index.ts';
+import { scratchFolder } from '../infra/scratch.ts';
 import { ROOT, startPlatform, TAG } from '../support/platform.ts';
 
 const BIN = `${ROOT}cli/bin.js`;
@@ -64,7 +66,34 @@ describe('ghostloop load', () => {
     }
   });
 
+  it("sends a recording's commands, from its link or its file, and only to its own game", async () => {
+    const platform = await startPlatform({ directory: TAG });
+    onTestFinished(() => platform.stop());
+    const { url } = platform.emulator;
+    const match = await platform.join({ options: { tags: 999 } });
+    for (let count = 0; count < 3; count++) match.send('walk', { x: 0, y: 0 });
+    await expect.poll(() => match.statistics.handled).toBe(3);
+    await match.leave();
+    const recorded = () => new ApiClient(platform.addresses).recording(match.roomId);
+    await expect.poll(() => recorded().catch(() => undefined), { interval: 250 }).toBeDefined();
+
+    const link = `${url}/#/watch/${match.roomId}?seat=0`;
+    const flags = ['--url', url, '--players', '2', '--seconds', '3', '--json'];
+    const { commands } = JSON.parse(await load(TAG, '--replay', link, ...flags));
+    expect(commands).toMatchObject({ applied: commands.sent, lost: 0 });
+    expect(commands.sent).toBeGreaterThanOrEqual(3);
+    const rooms = (await platform.storedItems()).filter(({ sk }) => sk === 'room');
+    expect(rooms.map(({ options }) => options)).toEqual(['{"tags":"999"}', '{"tags":"999"}']);
+
+    const folder = scratchFolder({ 'match.json': JSON.stringify(await recorded()) });
+    await expect(load(ROOT, '--game', 'chase', '--replay', `${folder}/match.json`)).rejects.toThrow(
+      'That is a match of "tag", not of "chase"',
+    );
+  });
+
   it.each([
+    [['--replay', 'gone.json'], 'is no file'],
+    [['--replay', 'gone.json', '--rate', '3'], 'at their recorded times'],
     [['--set', 'ghosts=5000'], 'from 2 to 4096, not "5000"'],
     [['--set', 'ghosts'], 'OPTION=VALUE'],
     [['--game', 'chess'], 'The games are: chase'],

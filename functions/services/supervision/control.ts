@@ -1,7 +1,7 @@
 import type { RoomReport } from '../../../engine/contracts/api/control.ts';
 import { hasBots } from '../../../engine/game/bots.ts';
 import type { Game } from '../../../engine/game/definition.ts';
-import { playersOf } from '../../store/mailboxes.ts';
+import { isPresent, playersOf } from '../../store/mailboxes.ts';
 import type { TuningChange } from '../../store/tuning.ts';
 import { ApiError } from '../http/api-error.ts';
 import { statusOf } from '../lobby/room-status.ts';
@@ -52,13 +52,17 @@ export async function watch(platform: Platform, roomId: string): Promise<RoomRep
   if (!room.outcome && watchedUntilMs >= (tuning?.watchedUntilMs ?? 0) + RENEWAL_MS)
     await store.mailboxes.tune(roomId, { watchedUntilMs }, nowMs);
   const { game, map, options, seatCount } = room;
+  const { phase } = statusOf(room, nowMs);
+  const players = playersOf(mailboxes);
+  // A lease that has run out under its players is a master in trouble, and no pause.
+  const isAwaited = phase === 'paused' && players.some((player) => isPresent(player, nowMs));
   return {
     game,
     map,
     options,
-    phase: statusOf(room, nowMs).phase,
+    phase: isAwaited ? 'waking' : phase,
     seatCount,
-    playerCount: playersOf(mailboxes).length,
+    playerCount: players.length,
     tuning: tuning ?? {},
     samples: telemetry?.samples ?? [],
     total: { usd: telemetry?.totalUsd ?? 0, spanMs: telemetry?.totalMs ?? 0 },

@@ -144,6 +144,18 @@ describe('telemetry', () => {
     expect(shared?.usd.messages).toBeGreaterThan(20 * PRICES.webSocketMessage);
   });
 
+  it('tells a room that has lost its master from one that its players have left', async () => {
+    const { world, operator, roomId, enter, person, match } = await controlled();
+    const phase = async () => (await operator.call(watchRoom, { roomId })).phase;
+    match.suspend();
+    await world.clock.advance(5000);
+    expect(await phase()).toBe('paused');
+    (await enter(await person(), roomId)).page.process.isAlive = false;
+    for (const master of world.masters) master.kill();
+    await world.clock.advance(3000);
+    expect(await phase()).toBe('waking');
+  });
+
   it('uses the prices that `load` does', () => {
     expect(PRICES).toEqual(METERED_PRICES);
   });

@@ -10,6 +10,7 @@ const HEIGHT = 130;
 const GAP_MS = 3000;
 
 const LEAST_ON_LOG_SCALE = 0.1;
+const BUDGET_COLOR = '#fb7185';
 
 const AXIS: uPlot.Axis = {
   stroke: '#aeb6de',
@@ -24,8 +25,6 @@ export interface Line {
   readonly label: string;
   /** As `#rrggbb`. */
   readonly color: string;
-  /** A mark to judge by, which is dashed and never stacked. */
-  readonly isLimit?: boolean;
   readonly read: (point: Point) => number | undefined;
 }
 
@@ -37,6 +36,10 @@ export interface Figure {
   readonly shape?: 'stacked' | 'logarithmic';
   /** The axis reaches at least this far, so that noise near zero does not look like load. */
   readonly leastTop: number;
+  /** A value to judge by, drawn as a dashed line. */
+  readonly budget?: number;
+  /** After the point, in the legend. 1 unless given. */
+  readonly digits?: number;
   readonly lines: readonly Line[];
 }
 
@@ -48,7 +51,7 @@ export function Chart({
   figure: Figure;
   points: readonly Point[];
 }): JSX.Element {
-  const { title, unit, note, lines } = figure;
+  const { title, unit, note, lines, budget, digits = 1 } = figure;
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
   const [pointed, setPointed] = useState<number>();
@@ -62,7 +65,10 @@ export function Chart({
       width: element.clientWidth,
       height: HEIGHT,
     });
-    const hooks = { setCursor: [({ cursor }: uPlot) => setPointed(cursor.idx ?? undefined)] };
+    const hooks = {
+      setCursor: [({ cursor }: uPlot) => setPointed(cursor.idx ?? undefined)],
+      draw: [(drawn: uPlot) => budget !== undefined && drawBudget(drawn, budget)],
+    };
     const made = new uPlot({ ...optionsOf(figure), ...size(), hooks }, undefined, element);
     const observer = new ResizeObserver(() => made.setSize(size()));
     observer.observe(element);
@@ -82,19 +88,39 @@ export function Chart({
       </h2>
       <div ref={host} style={{ height: `${HEIGHT}px` }} aria-hidden="true" />
       <dl class="legend">
-        {lines.map(({ label, color, read, isLimit }) => {
+        {lines.map(({ label, color, read }) => {
           const value = shown && read(shown);
           return (
-            <div key={label} class={isLimit ? 'limit' : undefined} style={{ '--mark': color }}>
+            <div key={label} style={{ '--mark': color }}>
               <dt>{label}</dt>
-              <dd>{value === undefined ? '–' : NUMBER.format(value)}</dd>
+              <dd>{value === undefined ? '–' : NUMBER.format(Number(value.toFixed(digits)))}</dd>
             </div>
           );
         })}
+        {budget !== undefined && (
+          <div class="limit" style={{ '--mark': BUDGET_COLOR }}>
+            <dt>Budget</dt>
+            <dd>{budget}</dd>
+          </div>
+        )}
       </dl>
       <p class="faint">{note}</p>
     </section>
   );
+}
+
+function drawBudget(plot: uPlot, budget: number): void {
+  const { ctx: context, bbox } = plot;
+  const y = plot.valToPos(budget, 'y', true);
+  context.save();
+  context.strokeStyle = BUDGET_COLOR;
+  context.lineWidth = 1.5 * uPlot.pxRatio;
+  context.setLineDash([5 * uPlot.pxRatio, 4 * uPlot.pxRatio]);
+  context.beginPath();
+  context.moveTo(bbox.left, y);
+  context.lineTo(bbox.left + bbox.width, y);
+  context.stroke();
+  context.restore();
 }
 
 interface Column {
@@ -115,11 +141,10 @@ function withGaps(points: readonly Point[]): Column[] {
 /** The last line is drawn first, so that in a stack each lower band covers those above it. */
 function dataOf({ lines, shape }: Figure, columns: readonly Column[]): uPlot.AlignedData {
   const heightAt = (index: number, point: Point): number | null => {
-    const line = lines[index];
-    const value = line?.read(point);
+    const value = lines[index]?.read(point);
     if (value === undefined) return null;
     if (shape === 'logarithmic') return Math.max(LEAST_ON_LOG_SCALE, value);
-    if (shape !== 'stacked' || line?.isLimit) return value;
+    if (shape !== 'stacked') return value;
     return lines.slice(0, index).reduce((sum, { read }) => sum + (read(point) ?? 0), value);
   };
   const series = lines.map((_, index) =>
@@ -144,7 +169,7 @@ function optionsOf({ lines, shape, leastTop }: Figure): Omit<uPlot.Options, 'wid
       { ...AXIS, size: 22, values: (_plot, ticks) => ticks.map((at) => (at ? `${at} s` : 'now')) },
       {
         ...AXIS,
-        size: 42,
+        size: 48,
         space: 24,
         values: (_plot, ticks) => ticks.map((tick) => NUMBER.format(tick)),
         ...(isLogarithmic && { splits: powersOfTen, filter: (_plot, ticks) => ticks }),
@@ -154,8 +179,7 @@ function optionsOf({ lines, shape, leastTop }: Figure): Omit<uPlot.Options, 'wid
   };
 }
 
-function seriesOf({ color, isLimit }: Line, shape: Figure['shape']): uPlot.Series {
-  if (isLimit) return { stroke: color, dash: [5, 5], points: { show: false } };
+function seriesOf({ color }: Line, shape: Figure['shape']): uPlot.Series {
   if (shape === 'stacked') return { fill: color, width: 0, points: { show: false } };
   // Without points, a value with no neighbour would not show.
   return { stroke: color, width: 1.5, points: { show: true, size: 2.5, width: 0, fill: color } };

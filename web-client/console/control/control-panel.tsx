@@ -79,17 +79,19 @@ function Room(props: RoomProps): JSX.Element {
   return (
     <>
       <Summary report={report} latest={report.phase === 'running' ? points.at(-1) : undefined} />
-      <MapOrReason {...props} />
       {report.phase !== 'closed' && (
         <section class="controls" aria-label="Controls">
           <TuningControls rules={game.rules} report={report} tune={tune} />
           <CrowdControls rules={game.rules} crowd={crowd} seatCount={report.seatCount} />
         </section>
       )}
-      <div class="charts">
-        {figuresOf(points).map((figure) => (
-          <Chart key={figure.title} figure={figure} points={points} />
-        ))}
+      <div class="views">
+        <MapOrReason {...props} />
+        <div class="charts">
+          {figuresOf(points).map((figure) => (
+            <Chart key={figure.title} figure={figure} points={points} />
+          ))}
+        </div>
       </div>
     </>
   );
@@ -126,7 +128,7 @@ function MapOrReason({ game, drawing, roomId, report: { phase } }: RoomProps): J
     return <MapView game={game} drawing={drawing} roomId={roomId} />;
   return (
     <div class="map">
-      <div class="cover" role="status">
+      <div class="veil" role="status">
         <p>
           {standstill ?? 'This game has no view of its whole map. Give its view a forOperators.'}
         </p>

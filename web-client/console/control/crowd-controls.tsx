@@ -33,24 +33,29 @@ export function CrowdControls({ rules, crowd, seatCount }: Props): JSX.Element {
     trackCount === 0 ? usual : `They loop ${trackCount} recorded track${trackCount > 1 ? 's' : ''}`;
   return (
     <>
-      <Dial
-        label="Scripted players"
-        value={crowd.wanted}
-        max={seatCount}
-        note={`${crowd.size} seated. ${conduct}. They run in this page, and leave with it.`}
-        canReset={crowd.wanted > 0}
-        onSet={async (count) => crowd.resize(count ?? 0)}
-      />
-      <Problem text={crowd.problem} />
-      {trackCount > 0 ? (
-        <button class="button small plain" type="button" onClick={stopPlayback}>
-          Stop the playback
-        </button>
-      ) : (
-        <Form submit="Play back" onSubmit={(api, field) => playBack(api, field('match'))}>
-          <Field label="A finished match’s id or link" name="match" autoComplete="off" />
-        </Form>
-      )}
+      <div>
+        {' '}
+        <Dial
+          label="Scripted players"
+          value={crowd.wanted}
+          max={seatCount}
+          note={`${crowd.size} seated. ${conduct}. They run in this page, and leave with it.`}
+          canReset={crowd.wanted > 0}
+          onSet={async (count) => crowd.resize(count ?? 0)}
+        />
+        <Problem text={crowd.problem} />
+      </div>
+      <div>
+        {trackCount > 0 ? (
+          <button class="button small plain" type="button" onClick={stopPlayback}>
+            Stop the playback
+          </button>
+        ) : (
+          <Form submit="Play back" onSubmit={(api, field) => playBack(api, field('match'))}>
+            <Field label="Match’s id or link" name="match" autoComplete="off" />
+          </Form>
+        )}
+      </div>
     </>
   );
 }

@@ -12,8 +12,6 @@ const HOUR_MS = 3_600_000;
 
 const [TEAL, BLUE, AMBER, VIOLET, ROSE] = ['#5eead4', '#7db4ff', '#fcd34d', '#c4a5fd', '#fb7185'];
 
-const BUDGET: Line = { label: 'Budget', color: ROSE, isLimit: true, read: () => BUDGET_MS };
-
 export function frameMsOf({ phases }: Point): number {
   return phases.thinkMs + phases.stepMs + phases.sendMs + phases.otherMs;
 }
@@ -29,12 +27,13 @@ const RESPONSE: Figure = {
   shape: 'logarithmic',
   leastTop: 300,
   lines: [
-    { label: 'Frame', color: TEAL, read: frameMsOf },
+    // A new master has no figure until its first second is over.
+    { label: 'Frame', color: TEAL, read: (point) => frameMsOf(point) || undefined },
     { label: 'Server', color: BLUE, read: ({ responseMs }) => responseMs?.median },
     { label: 'Server, worst', color: VIOLET, read: ({ responseMs }) => responseMs?.worst },
     { label: 'End to end', color: AMBER, read: ({ endToEndMs }) => endToEndMs },
-    BUDGET,
   ],
+  budget: BUDGET_MS,
 };
 
 const PHASES: Figure = {
@@ -48,8 +47,8 @@ const PHASES: Figure = {
     { label: 'Step', color: TEAL, read: ({ phases }) => phases.stepMs },
     { label: 'Send', color: AMBER, read: ({ phases }) => phases.sendMs },
     { label: 'Other', color: '#6671b4', read: ({ phases }) => phases.otherMs },
-    BUDGET,
   ],
+  budget: BUDGET_MS,
 };
 
 const FAN_OUT: Figure = {
@@ -84,6 +83,7 @@ const BILL: Figure = {
   note: 'Estimated from counted calls, at list prices and the default function sizes.',
   shape: 'stacked',
   leastTop: 0.25,
+  digits: 3,
   lines: [
     billLine('Master', TEAL, 'master'),
     billLine('Slaves', VIOLET, 'slaves'),

@@ -45,8 +45,8 @@ export function MapView(props: Props): JSX.Element {
       <div class="picture">
         <canvas ref={canvas} role="img" aria-label="The whole map" />
       </div>
-      {status.name !== 'playing' && (
-        <div class="cover">
+      {status.name !== 'playing' && status.name !== 'waiting' && (
+        <div class="veil">
           <p>{status.name === 'ended' ? status.message : 'Waiting for the room…'}</p>
           {status.name === 'ended' && (
             <button class="button small plain" type="button" onClick={again}>

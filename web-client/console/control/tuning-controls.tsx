@@ -40,43 +40,52 @@ export function TuningControls({ rules, report, tune }: Props): JSX.Element {
   const { isFilled, policy, slaveCap } = { ...report.tuning, ...asked };
   return (
     <>
-      <BotDial rules={rules} report={report} tune={tune} />
-      {hasBots(rules) && (
-        <label class="tick">
-          <input
-            type="checkbox"
-            checked={isFilled ?? false}
-            onChange={({ currentTarget }) => choose({ isFilled: currentTarget.checked })}
-          />
-          Bots fill the players’ empty seats
+      <div>
+        {' '}
+        <BotDial rules={rules} report={report} tune={tune} />
+        {hasBots(rules) && (
+          <label class="tick">
+            <input
+              type="checkbox"
+              checked={isFilled ?? false}
+              onChange={({ currentTarget }) => choose({ isFilled: currentTarget.checked })}
+            />
+            Bots fill the players’ empty seats
+          </label>
+        )}
+      </div>
+      <div>
+        {' '}
+        <Dial
+          label="Cap on slaves"
+          value={slaveCap ?? undefined}
+          max={MAX_SLAVE_CAP}
+          sliderMax={SLIDER_SLAVES}
+          note="The most that work for this room at once. 0 keeps its AI in the master."
+          canReset={slaveCap !== undefined}
+          onSet={(value) => tune({ slaveCap: value })}
+        />
+      </div>
+      <div>
+        {' '}
+        <label>
+          Policy
+          <select
+            value={policy ?? ''}
+            onChange={({ currentTarget: { value } }) =>
+              choose({ policy: POLICY_NAMES.find((name) => name === value) ?? null })
+            }
+          >
+            <option value="">As deployed</option>
+            {POLICY_NAMES.map((name) => (
+              <option key={name} value={name}>
+                {name}: {POLICY_NOTES[name]}
+              </option>
+            ))}
+          </select>
         </label>
-      )}
-      <Dial
-        label="Cap on slaves"
-        value={slaveCap ?? undefined}
-        max={MAX_SLAVE_CAP}
-        sliderMax={SLIDER_SLAVES}
-        note="The most that work for this room at once. 0 keeps its AI in the master."
-        canReset={slaveCap !== undefined}
-        onSet={(value) => tune({ slaveCap: value })}
-      />
-      <label>
-        Policy
-        <select
-          value={policy ?? ''}
-          onChange={({ currentTarget: { value } }) =>
-            choose({ policy: POLICY_NAMES.find((name) => name === value) ?? null })
-          }
-        >
-          <option value="">As deployed</option>
-          {POLICY_NAMES.map((name) => (
-            <option key={name} value={name}>
-              {name}: {POLICY_NOTES[name]}
-            </option>
-          ))}
-        </select>
-      </label>
-      <Problem text={problem} />
+        <Problem text={problem} />
+      </div>
     </>
   );
 }

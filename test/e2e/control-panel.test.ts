@@ -1,0 +1,38 @@
+import { describe, expect, it } from 'vitest';
+import { localOperatorLink } from '../../cli/dev/local-operator.ts';
+import { ApiClient, describeRoom } from '../../web-client/sdk/index.ts';
+import { findBrowser } from '../support/browser.ts';
+import { review, usePlatformInBrowser } from '../support/in-browser.ts';
+import { TAG } from '../support/platform.ts';
+
+const PATIENCE = { timeout: 30_000, interval: 250 };
+
+describe.skipIf(findBrowser() === undefined)('the control panel', () => {
+  const { platform, open } = usePlatformInBrowser({ directory: TAG });
+
+  it('tunes a room, loads it with scripted players, and takes them along when it closes', async () => {
+    const api = new ApiClient(platform().addresses);
+    const grant = await api.createRoom(platform().game.rules.id);
+    const match = await platform().join({ grant }, api);
+    const { page, errors } = await open(await localOperatorLink(platform().emulator));
+    await page.getByRole('link', { name: 'Control panel' }).click();
+    await page.locator('.map[data-status=playing]').waitFor();
+    const figure = (chart: string, line: string) => () =>
+      page.getByRole('region', { name: chart }).locator(`dt:text-is("${line}") + dd`).textContent();
+
+    await page.getByLabel('Policy').selectOption('inline');
+    await expect.poll(figure('Fan-out', 'Widest'), PATIENCE).toBe('0');
+    await page.getByLabel('Scripted players, slider').press('End');
+    await page.getByText('The room is full').waitFor();
+    await expect.poll(figure('Response time', 'End to end'), PATIENCE).toMatch(/^\d/);
+    await review(page, 'control-panel');
+
+    await page.getByRole('link', { name: 'All rooms' }).click();
+    const details = () => api.call(describeRoom, { roomId: grant.roomId });
+    await expect
+      .poll(details, PATIENCE)
+      .toMatchObject({ players: [{ seat: 0 }], spectatorCount: 0 });
+    await match.leave();
+    expect(errors).toEqual([]);
+  }, 120_000);
+});
