@@ -16,6 +16,8 @@ const ACCOUNT_CONCURRENCY = 1000;
 export interface BuildOptions extends ProjectOptions, BundleOptions {
   /** A built-in policy in place of the config's. */
   readonly policy?: PolicyName | undefined;
+  /** In place of the construct's default. */
+  readonly directPosts?: number | undefined;
   /** Overrides of the construct's props. */
   readonly props?: DeploymentProps | undefined;
   /** Changes the template before the emulator reads it, to see what a mistake in it would do. */
@@ -51,6 +53,7 @@ export class LocalBuilder {
       const { templateFile, ...assembly } = this.#synthesizer.synthesize({
         bundle,
         policy: options.policy,
+        directPosts: options.directPosts,
         lambdaConcurrency: options.cloud === 'new-account' ? undefined : ACCOUNT_CONCURRENCY,
         ...options.props,
       });

@@ -12,6 +12,7 @@ export interface PlatformFlags extends WallOptions {
   readonly rtt: number;
   readonly map?: string;
   readonly policy?: PolicyName;
+  readonly directPosts?: number;
 }
 
 const MAX_RTT_MS = 10_000;
@@ -37,6 +38,11 @@ export function addPlatformFlags(command: Command): Command {
         POLICY_NAMES,
       ),
     )
+    .option(
+      '--direct-posts <number>',
+      'a frame with more posts than this goes to senders',
+      wholeNumber(0, 1_000_000),
+    )
     .option('--map <file>', "play on this map: a file, or the name of one of a game's maps");
   return addWallFlags(command);
 }
@@ -54,6 +60,7 @@ export function platformOptions(flags: PlatformFlags): LocalPlatformOptions {
     walls: wallOptions(flags),
     onMapNote: printOnce,
     policy: flags.policy,
+    directPosts: flags.directPosts,
   };
 }
 

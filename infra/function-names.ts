@@ -1,4 +1,4 @@
-export const FUNCTION_NAMES = ['gateway', 'master', 'slave', 'api'] as const;
+export const FUNCTION_NAMES = ['gateway', 'master', 'slave', 'sender', 'api'] as const;
 
 export type FunctionName = (typeof FUNCTION_NAMES)[number];
 
@@ -10,6 +10,7 @@ export function perFunction<Value>(
     gateway: make('gateway'),
     master: make('master'),
     slave: make('slave'),
+    sender: make('sender'),
     api: make('api'),
   };
 }

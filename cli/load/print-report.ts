@@ -3,7 +3,7 @@ import type { LoadReport } from './report.ts';
 
 /** The report as a person reads it. */
 export function formatReport(report: LoadReport): string {
-  const { masterFrameMs, phasesMs, responseMs, tasks, commands, bytes, bill } = report;
+  const { masterFrameMs, phasesMs, responseMs, tasks, posts, commands, bytes, bill } = report;
   const rows: (readonly [string, string] | null | false)[] = [
     ['Frames', `${report.frames} (${report.framesPerSecond} a second in each room)`],
     report.lateFrames !== null && ['Late frames', `${report.lateFrames}`],
@@ -20,6 +20,7 @@ export function formatReport(report: LoadReport): string {
       `${tasks.onSlaves} on slaves, ${tasks.onMaster} on the master, ${tasks.late} late`,
     ],
     tasks && ['Widest fan-out', `${report.widestFanOut}`],
+    posts && ['Posts', `${posts.byMaster} by the master, ${posts.bySenders} by senders`],
     tasks && [
       'Masters',
       `${report.peakMasters} at most, ${report.handOvers} hand-overs, ${report.kills} kills`,

@@ -46,6 +46,7 @@ export interface LoadReport {
   readonly phasesMs: Readonly<Record<Phase, number>> | null;
   readonly responseMs: Percentiles;
   readonly tasks: Readonly<Record<'onSlaves' | 'onMaster' | 'late', number>> | null;
+  readonly posts: Readonly<Record<'byMaster' | 'bySenders', number>> | null;
   readonly widestFanOut: number | null;
   readonly peakMasters: number | null;
   readonly handOvers: number | null;
@@ -100,6 +101,7 @@ export function buildReport(played: Played, cloud: CloudFigures | undefined): Lo
       onMaster: sum('TasksOnMaster'),
       late: sum('LateAnswers'),
     }),
+    posts: known({ byMaster: sum('PostsByMaster'), bySenders: sum('PostsBySenders') }),
     widestFanOut: known(values('FanOut').reduce((most, width) => Math.max(most, width), 0)),
     peakMasters: cloud?.stats.functions['master']?.peakConcurrency ?? null,
     handOvers: known(sum('HandOvers')),

@@ -11,15 +11,19 @@ export const MESSAGES_PER_SEAT = 5;
 const GATEWAY_RATE_SHARE = 0.4;
 const SLAVE_RATE_SHARE = 0.45;
 const SLAVE_CONCURRENCY_SHARE = 0.4;
+// Enough for every seat at 10 posts a second, with a dozen or more posts to an Invoke.
+const SENDER_RATE_SHARE = 0.07;
+const SENDER_CONCURRENCY_SHARE = 0.1;
 
 export interface Capacity {
   /** The seats of all running rooms, taken or not. */
   readonly seats: number;
   /** For all masters together. */
   readonly slaves: Allowance;
+  readonly senders: Allowance;
 }
 
-/** Divides an account's Lambda quota so that slaves can never starve the gateway. */
+/** Divides an account's Lambda quota so that slaves and senders can never starve the gateway. */
 export function capacityOf(lambdaConcurrency: number): Capacity {
   const invokesPerSecond = lambdaConcurrency * INVOKES_PER_CONCURRENCY;
   return {
@@ -28,5 +32,20 @@ export function capacityOf(lambdaConcurrency: number): Capacity {
       invokesPerSecond: invokesPerSecond * SLAVE_RATE_SHARE,
       concurrentInvokes: lambdaConcurrency * SLAVE_CONCURRENCY_SHARE,
     },
+    senders: {
+      invokesPerSecond: invokesPerSecond * SENDER_RATE_SHARE,
+      concurrentInvokes: lambdaConcurrency * SENDER_CONCURRENCY_SHARE,
+    },
+  };
+}
+
+/** One master's part of an allowance. It may always have one Invoke under way. */
+export function shareOf(
+  { invokesPerSecond, concurrentInvokes }: Allowance,
+  share: number,
+): Allowance {
+  return {
+    invokesPerSecond: invokesPerSecond * share,
+    concurrentInvokes: Math.max(1, Math.floor(concurrentInvokes * share)),
   };
 }

@@ -8,6 +8,9 @@ export const ENVIRONMENT = {
   /** For the gateway. A master finds itself by Lambda's own `AWS_LAMBDA_FUNCTION_NAME`. */
   masterFunction: 'GHOSTLOOP_MASTER_FUNCTION',
   slaveFunction: 'GHOSTLOOP_SLAVE_FUNCTION',
+  senderFunction: 'GHOSTLOOP_SENDER_FUNCTION',
+  /** The most posts that a master makes by itself in one frame. */
+  directPosts: 'GHOSTLOOP_DIRECT_POSTS',
   /** The name of a built-in policy, in place of the config's. Optional. */
   policy: 'GHOSTLOOP_POLICY',
   lambdaConcurrency: 'GHOSTLOOP_LAMBDA_CONCURRENCY',

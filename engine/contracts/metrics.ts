@@ -28,9 +28,12 @@ export const METRICS = {
   LateAnswers: 'Count',
   /** How much longer a frame's slowest batch took than its mean batch. */
   BatchImbalance: 'Percent',
+  /** Posts to players that a master made itself, and that it handed to senders. */
+  PostsByMaster: 'Count',
+  PostsBySenders: 'Count',
   /** Masters and slaves that started in a new execution environment. */
   ColdStarts: 'Count',
-  /** Invokes of a slave that Lambda refused with a 429. */
+  /** Invokes of a slave or a sender that Lambda refused with a 429. */
   Throttles: 'Count',
   RoomsPerMaster: 'Count',
   PlayersPerMaster: 'Count',

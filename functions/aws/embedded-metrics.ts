@@ -19,6 +19,8 @@ const TOTALS: readonly MetricName[] = [
   'TasksOnSlaves',
   'TasksOnMaster',
   'LateAnswers',
+  'PostsByMaster',
+  'PostsBySenders',
   'ColdStarts',
   'Throttles',
   'HandOvers',

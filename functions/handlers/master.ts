@@ -14,6 +14,7 @@ import { EmbeddedMetrics, FLUSH_MS } from '../aws/embedded-metrics.ts';
 import { setting } from '../aws/environment.ts';
 import { eventPublisher } from '../aws/event-publisher.ts';
 import { openCloud } from '../aws/open-cloud.ts';
+import { senderInvoker } from '../aws/sender-invoker.ts';
 import { addressOf } from '../aws/service-address.ts';
 import { SignedClient } from '../aws/signed-client.ts';
 import { slaveInvoker } from '../aws/slave-invoker.ts';
@@ -37,6 +38,10 @@ export function createMaster(
     policy: choosePolicy(configured),
     runner: new BatchRunner(builds, systemClock),
     metrics,
+    senders: {
+      directPosts: Number(setting('directPosts')),
+      invoke: senderInvoker(lambda, setting('senderFunction')),
+    },
     invokeSlave: slaveInvoker(lambda, setting('slaveFunction')),
   };
   metrics.count('ColdStarts', 1);

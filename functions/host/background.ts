@@ -31,7 +31,7 @@ export class Background {
     phase: Phase = 'other',
   ): Promise<Result | undefined> {
     const settled = work
-      .catch((error: unknown) => this.#report(what, error))
+      .catch((error: unknown) => this.report(what, error))
       .finally(() => {
         this.#running.delete(settled);
         this.#phases.lap(phase);
@@ -50,7 +50,8 @@ export class Background {
     while (this.#running.size > 0) await Promise.all(this.#running);
   }
 
-  #report(what: string, error: unknown): undefined {
+  /** Logs a failure, unless one of its kind has just been logged. */
+  report(what: string, error: unknown): undefined {
     const nowMs = this.#clock.now();
     if (nowMs - (this.#loggedAtMs.get(what) ?? -Infinity) < QUIET_MS) return;
     this.#loggedAtMs.set(what, nowMs);

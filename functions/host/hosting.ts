@@ -3,6 +3,7 @@ import type { GameBuild } from '../../engine/game/build.ts';
 import type { TaskManager } from '../../engine/tasks/task-manager.ts';
 import type { Background } from './background.ts';
 import type { Cloud, MasterStart } from './cloud.ts';
+import type { Courier } from './courier.ts';
 import type { PhaseMeter } from './phase-meter.ts';
 import type { ReleaseWatch } from './release-watch.ts';
 
@@ -12,6 +13,7 @@ export interface Hosting {
   readonly start: MasterStart;
   readonly builds: readonly GameBuild[];
   readonly tasks: TaskManager;
+  readonly courier: Courier;
   readonly metrics: Metrics;
   readonly phases: PhaseMeter;
   readonly releases: ReleaseWatch;

@@ -24,9 +24,14 @@ export class Lease {
     this.#confirmedUntilMs = claimed.leaseUntilMs;
   }
 
+  /** When the master must stop, unless the lease is renewed first. */
+  get heldUntilMs(): number {
+    return this.#isLost ? 0 : this.#confirmedUntilMs - MARGIN_MS;
+  }
+
   /** Whether the master may step and post. It needs no word from DynamoDB to turn false. */
   get isHeld(): boolean {
-    return !this.#isLost && this.#clock.now() < this.#confirmedUntilMs - MARGIN_MS;
+    return this.#clock.now() < this.heldUntilMs;
   }
 
   /** Whether another master has claimed the room, or has had ample time to. */

@@ -186,17 +186,12 @@ export class Mailroom {
   }
 
   async #post(mailbox: Mailbox, texts: readonly string[]): Promise<boolean> {
-    const { cloud, background } = this.#hosting;
+    const { connectionId = '' } = mailbox;
     // Its client reads the checkpoint.
-    if (isHttpLine(mailbox.connectionId ?? '')) return true;
-    for (const text of texts) {
-      if (!this.#lease.isHeld) return false;
-      const posting = cloud.poster.post(mailbox.connectionId ?? '', text);
-      const result = await background.attempt('post to a player', posting, 'send');
-      if (result === 'gone') this.#bury(mailbox);
-      if (result !== 'sent') return false;
-    }
-    return true;
+    if (isHttpLine(connectionId)) return true;
+    const delivery = await this.#hosting.courier.deliver({ connectionId, texts }, this.#lease);
+    if (delivery === 'gone') this.#bury(mailbox);
+    return delivery === 'sent';
   }
 }
 

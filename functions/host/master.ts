@@ -1,4 +1,5 @@
 import { sleep } from '../../engine/clock.ts';
+import { shareOf } from '../../engine/contracts/capacity.ts';
 import {
   liveListings,
   liveMasters,
@@ -143,13 +144,13 @@ export class Master {
       roomLimit: this.#roomLimit,
     };
     background.start('renew the directory entry', cloud.store.directory.heartbeat(this.#entry));
-    const rooms = [...this.#rooms.values()];
-    if (rooms.length === 0) return;
-    metrics.sample('RoomsPerMaster', rooms.length);
-    metrics.sample(
-      'PlayersPerMaster',
-      rooms.reduce((sum, room) => sum + room.mailroom.connected.length, 0),
-    );
+    if (this.#rooms.size === 0) return;
+    metrics.sample('RoomsPerMaster', this.#rooms.size);
+    metrics.sample('PlayersPerMaster', this.#playerCount());
+  }
+
+  #playerCount(): number {
+    return [...this.#rooms.values()].reduce((sum, room) => sum + room.mailroom.connected.length, 0);
   }
 
   async #makeRound(): Promise<void> {
@@ -214,16 +215,14 @@ export class Master {
     return staying.slice(this.#roomLimit);
   }
 
-  /** The slaves' part of the account's quota is divided among masters by their rooms. */
+  /** Masters divide the slaves' part of the account's quota by their rooms, and the senders' by their players. */
   #shareQuota(running: Running): void {
-    const { cloud, tasks } = this.#hosting;
+    const { cloud, tasks, courier } = this.#hosting;
+    const { slaves, senders, seats } = cloud.capacity;
     const own = Math.max(1, this.#rooms.size + this.#adopting.size);
     const share = own / Math.max(own, liveListings(running, cloud.clock.now()).length);
-    const { invokesPerSecond, concurrentInvokes } = cloud.capacity.slaves;
-    tasks.budget.allowance = {
-      invokesPerSecond: invokesPerSecond * share,
-      concurrentInvokes: Math.max(1, Math.floor(concurrentInvokes * share)),
-    };
+    tasks.budget.allowance = shareOf(slaves, share);
+    courier.budget.allowance = shareOf(senders, Math.min(1, this.#playerCount() / seats));
   }
 
   #strikeTheDead(running: Running): void {

@@ -55,14 +55,17 @@ export class Pacemaker {
   }
 
   #beat(rooms: readonly HostedRoom[], beatMs: number): void {
-    const { cloud, tasks, metrics, phases, background } = this.#hosting;
+    const { cloud, tasks, courier, metrics, phases, background } = this.#hosting;
     const gauges: Gauges = { ...this.#meter.vitals, lap: (phase) => phases.lap(phase) };
     phases.lap('other');
+    courier.gather();
     const stepped = rooms.filter((room) => {
       const hasStepped = room.runFrame(gauges);
       phases.lap('other');
       return hasStepped;
     });
+    courier.dispatch();
+    phases.lap('send');
     background.start('run tasks', tasks.dispatch(), 'think');
     phases.lap('think');
 

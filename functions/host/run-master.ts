@@ -7,6 +7,7 @@ import type { Policy } from '../../engine/tasks/policy.ts';
 import { TaskManager, type InvokeSlave } from '../../engine/tasks/task-manager.ts';
 import { Background } from './background.ts';
 import type { Cloud, MasterStart } from './cloud.ts';
+import { Courier, type Senders } from './courier.ts';
 import { Master, type Term } from './master.ts';
 import { PhaseMeter } from './phase-meter.ts';
 import { ReleaseWatch } from './release-watch.ts';
@@ -17,6 +18,7 @@ export interface MasterSetup {
   readonly policy: Policy;
   readonly runner: BatchRunner;
   readonly metrics: Metrics;
+  readonly senders: Senders;
   /** Rejects on any failure but a throttle. */
   invokeSlave(batch: Group[]): Promise<BatchReply | 'throttled'>;
 }
@@ -40,6 +42,7 @@ export function runMaster(setup: MasterSetup, start: MasterStart, term: Term): P
     metrics,
   });
   const releases = new ReleaseWatch({ release: cloud.release, releaseAtMs: clock.now() });
-  const hosting = { cloud, start, builds, tasks, metrics, phases, releases, background };
+  const courier = new Courier({ cloud, metrics, background }, setup.senders);
+  const hosting = { cloud, start, builds, tasks, courier, metrics, phases, releases, background };
   return new Master(hosting, term).run();
 }

@@ -28,7 +28,7 @@ export interface BundleOptions {
   readonly mapsSite?: boolean | undefined;
 }
 
-/** Bundles the four functions and the web client, side by side. */
+/** Bundles the functions and the web client, side by side. */
 export async function bundleProject(
   project: Project,
   { mapsSite }: BundleOptions = {},

@@ -8,11 +8,13 @@ import { platformFile } from './platform-file.ts';
 
 const quote = JSON.stringify;
 
+const WITHOUT_GAMES = new Set<FunctionName>(['gateway', 'sender']);
+
 let platformBuild: Promise<LambdaBuild> | undefined;
 
 /**
  * Bundles each function into `NAME/` in `directory`, and lists the source files in each. The games
- * are in `index.mjs`. The handler, the engine and the AWS SDK are in `platform.mjs`, which takes
+ * are in `index.mjs`. The handler, the engine and their libraries are in `platform.mjs`, which takes
  * nearly all the time and is the same for every project, so a process builds it only once.
  */
 export async function bundleFunctions(
@@ -43,7 +45,7 @@ function buildPlatform(): Promise<LambdaBuild> {
     directory: resolve(platformFile('')),
     moduleName: 'platform',
     entryOf: (name) =>
-      `export * from ${quote(handlerFile(name))};${name === 'gateway' ? '' : engine}`,
+      `export * from ${quote(handlerFile(name))};${WITHOUT_GAMES.has(name) ? '' : engine}`,
   });
 }
 

@@ -20,6 +20,9 @@ export function functionEntry(name: FunctionName, project: Project): string {
       return `import { createSlave } from ${handler};
         ${declareBuilds(project.games)}
         export const handler = createSlave(builds);`;
+    case 'sender':
+      return `import { createSender } from ${handler};
+        export const handler = createSender();`;
     case 'api':
       return `import { createApi } from ${handler};
         ${declareBuilds(project.games.map(withoutAi))}

@@ -60,6 +60,14 @@ function symptoms({ game, lambda, httpApi }: MetricSources): Symptom[] {
       advice: 'A master crashed or timed out, so its rooms paused and rewound. See its log.',
     },
     {
+      id: 'SenderCrashes',
+      metric: lambda('sender')('Errors', 'Sum'),
+      threshold: 1,
+      badMinutes: 3,
+      advice:
+        "Senders are failing, so masters post large rooms' views themselves. See the sender's log.",
+    },
+    {
       id: 'GatewayThrottles',
       metric: lambda('gateway')('Throttles', 'Sum'),
       threshold: 1,

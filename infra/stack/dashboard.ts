@@ -46,7 +46,10 @@ function loopGraphs({ game }: MetricSources): GraphWidget[] {
     graph('Frames', 'frames', [game('Frames', 'Sum', 'all'), game('LateFrames', 'Sum', 'late')]),
     graph('Rooms on a master', 'rooms', meanAndMost(game, 'RoomsPerMaster')),
     graph('Players on a master', 'players', meanAndMost(game, 'PlayersPerMaster')),
-    graph('Hand-overs', 'rooms', [game('HandOvers', 'Sum', 'rooms handed over')]),
+    graph('Posts to players', 'posts', [
+      game('PostsByMaster', 'Sum', 'by masters'),
+      game('PostsBySenders', 'Sum', 'by senders'),
+    ]),
   ];
 }
 
@@ -67,6 +70,7 @@ function taskGraphs({ game }: MetricSources): GraphWidget[] {
     graph('Interruptions', 'count', [
       game('ColdStarts', 'Sum', 'cold starts'),
       game('Throttles', 'Sum', 'throttled Invokes'),
+      game('HandOvers', 'Sum', 'rooms handed over'),
       game('GameErrors', 'Sum', 'rooms ended by an error'),
     ]),
   ];

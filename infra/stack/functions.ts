@@ -23,13 +23,14 @@ const IDENTITIES = {
   gateway: { id: 'Gateway', description: 'Admits connections and files their messages' },
   master: { id: 'Master', description: 'Runs the game loop' },
   slave: { id: 'Slave', description: 'Runs a batch of AI tasks' },
+  sender: { id: 'Sender', description: "Posts a share of a large room's views" },
   api: { id: 'Api', description: 'Serves the HTTP API' },
 } as const;
 
 /** Lambda retries a crashed invocation after a minute. The second minute is for its queue. */
 const RETRY_ALLOWANCE_SECONDS = 120;
 
-/** The four functions, each with the right to write its own log and no other right yet. */
+/** The functions, each with the right to write its own log and no other right yet. */
 export function createFunctions(scope: Construct, bundle: Bundle, settings: Settings): Functions {
   return perFunction((name) => {
     const { id, description } = IDENTITIES[name];

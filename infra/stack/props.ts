@@ -45,6 +45,11 @@ export interface GhostloopProps {
    */
   readonly roomsPerMaster?: number | undefined;
   /**
+   * The most posts that a master makes by itself in one frame. A frame with more goes to senders.
+   * @default 32
+   */
+  readonly directPosts?: number | undefined;
+  /**
    * A built-in balancing policy, in place of the config's.
    * @default - the config's
    */
@@ -64,6 +69,11 @@ export interface GhostloopProps {
    * @default 1769
    */
   readonly slaveMemoryMb?: number | undefined;
+  /**
+   * The memory of the function that posts a large room's views.
+   * @default 1024
+   */
+  readonly senderMemoryMb?: number | undefined;
   /**
    * The memory of the function behind the WebSocket routes.
    * @default 768

@@ -18,6 +18,7 @@ export interface Settings {
   readonly bundle: Bundle;
   readonly lambdaConcurrency: number;
   readonly roomsPerMaster: number;
+  readonly directPosts: number;
   readonly policy: PolicyName | undefined;
   readonly limits: UsageLimits;
   readonly services: ServiceSettings;
@@ -37,10 +38,12 @@ const COUNT = [1, 1_000_000] as const;
 const RANGES = [
   ['lambdaConcurrency', COUNT],
   ['roomsPerMaster', COUNT],
+  ['directPosts', [0, 1_000_000]],
   ['apiGatewayRateQuota', COUNT],
   ['monthlyBudgetUsd', COUNT],
   ['masterMemoryMb', MEMORY_MB],
   ['slaveMemoryMb', MEMORY_MB],
+  ['senderMemoryMb', MEMORY_MB],
   ['gatewayMemoryMb', MEMORY_MB],
   ['apiMemoryMb', MEMORY_MB],
   ['masterTimeoutSeconds', [1, 900]],
@@ -63,6 +66,7 @@ export function resolveSettings(scope: Construct, props: GhostloopProps): Settin
     bundle,
     lambdaConcurrency,
     roomsPerMaster: props.roomsPerMaster ?? config.roomsPerMaster,
+    directPosts: props.directPosts ?? 32,
     policy: props.policy,
     limits: { ...defaultLimits(lambdaConcurrency), ...Object.fromEntries(chosenLimits) },
     services: servicesOf(bundle.project),
@@ -72,10 +76,17 @@ export function resolveSettings(scope: Construct, props: GhostloopProps): Settin
       gateway: props.gatewayMemoryMb ?? 768,
       master: props.masterMemoryMb ?? 1769,
       slave: props.slaveMemoryMb ?? 1769,
+      sender: props.senderMemoryMb ?? 1024,
       api: props.apiMemoryMb ?? 768,
     },
     // The short ones free a stuck invocation's share of the account's concurrency soon.
-    timeoutSeconds: { gateway: 10, master: props.masterTimeoutSeconds ?? 900, slave: 5, api: 10 },
+    timeoutSeconds: {
+      gateway: 10,
+      master: props.masterTimeoutSeconds ?? 900,
+      slave: 5,
+      sender: 5,
+      api: 10,
+    },
     apiGatewayRateQuota: props.apiGatewayRateQuota ?? 10_000,
     keepData: props.keepData ?? true,
     logRetention: props.logRetention ?? RetentionDays.ONE_MONTH,

@@ -18,11 +18,11 @@ export interface Backend {
 /** Tells each function where its collaborators are, and lets it make just the calls that it makes. */
 export function wireFunctions(scope: Construct, backend: Backend, settings: Settings): void {
   const { functions, table, socketStage } = backend;
-  const { gateway, master, slave, api } = functions;
+  const { gateway, master, slave, sender, api } = functions;
 
   for (const lambda of [gateway, master, api]) {
     useTable(lambda, table, ['GetItem', 'UpdateItem', 'DeleteItem', 'Query']);
-    useConnections(lambda, socketStage);
+    useConnections(lambda, socketStage, ['POST', 'DELETE']);
     lambda.addEnvironment(ENVIRONMENT.urlSuffix, Stack.of(scope).urlSuffix);
     lambda.addEnvironment(ENVIRONMENT.lambdaConcurrency, String(settings.lambdaConcurrency));
     lambda.addEnvironment(ENVIRONMENT.roomsPerMaster, String(settings.roomsPerMaster));
@@ -41,6 +41,10 @@ export function wireFunctions(scope: Construct, backend: Backend, settings: Sett
 
   master.addEnvironment(ENVIRONMENT.slaveFunction, slave.functionName);
   master.addToRolePolicy(invoking(slave));
+  useConnections(sender, socketStage, ['POST']);
+  master.addEnvironment(ENVIRONMENT.senderFunction, sender.functionName);
+  master.addEnvironment(ENVIRONMENT.directPosts, String(settings.directPosts));
+  master.addToRolePolicy(invoking(sender));
   master.addEnvironment(ENVIRONMENT.deployment, settings.deployment);
   if (settings.policy) master.addEnvironment(ENVIRONMENT.policy, settings.policy);
   // A function depends on its role's default policy, so naming it there would make a cycle.
@@ -65,9 +69,13 @@ function keptFromScores(table: Table, operations: readonly string[]): PolicyStat
   });
 }
 
-function useConnections(lambda: LambdaFunction, stage: WebSocketStage): void {
+function useConnections(
+  lambda: LambdaFunction,
+  stage: WebSocketStage,
+  methods: readonly string[],
+): void {
   lambda.addEnvironment(ENVIRONMENT.callbackUrl, stage.callbackUrl);
-  const resources = ['POST', 'DELETE'].map((method) =>
+  const resources = methods.map((method) =>
     Stack.of(stage).formatArn({
       service: 'execute-api',
       resource: stage.api.apiId,

@@ -26,7 +26,7 @@ function rightsOf(stack: StackTemplate, name: string): string[] {
 describe('the functions', () => {
   test('run Node 24 on arm64, with their memory, and log no line for an invocation', () => {
     const stack = synthesize();
-    const memoryMb = { gateway: 768, master: 1769, slave: 1769, api: 768 };
+    const memoryMb = { gateway: 768, master: 1769, slave: 1769, sender: 1024, api: 768 };
     for (const name of FUNCTION_NAMES) {
       expect(stack.lambda(name)).toMatchObject({
         Runtime: 'nodejs24.x',
@@ -67,6 +67,9 @@ describe('the functions', () => {
       [ENVIRONMENT.services]: JSON.stringify({ enabled: [], byInvitation: [] }),
     };
     expect(stack.lambda('slave').Environment).toBeUndefined();
+    expect(variables('sender')).toEqual({
+      [ENVIRONMENT.callbackUrl]: play[ENVIRONMENT.callbackUrl],
+    });
     expect(variables('api')).toEqual(variables('gateway'));
     expect(variables('gateway')).toEqual({
       ...play,
@@ -75,6 +78,8 @@ describe('the functions', () => {
     expect(variables('master')).toEqual({
       ...play,
       [ENVIRONMENT.slaveFunction]: '<SlaveFunction>',
+      [ENVIRONMENT.senderFunction]: '<SenderFunction>',
+      [ENVIRONMENT.directPosts]: '32',
       [ENVIRONMENT.deployment]: 'Ghostloop',
     });
   });
@@ -94,10 +99,19 @@ describe('the functions', () => {
       `execute-api:ManageConnections ${EXECUTE_API}:<SocketApi>/play/DELETE/@connections/*`,
     ];
     expect(rightsOf(stack, 'slave')).toEqual(logs('Slave'));
+    expect(rightsOf(stack, 'sender')).toEqual([
+      `execute-api:ManageConnections ${EXECUTE_API}:<SocketApi>/play/POST/@connections/*`,
+      ...logs('Sender'),
+    ]);
     expect(rightsOf(stack, 'api')).toEqual([...logs('Api'), ...play].toSorted());
     expect(rightsOf(stack, 'gateway')).toEqual([...logs('Gateway'), ...play].toSorted());
     expect(rightsOf(stack, 'master')).toEqual(
-      [...logs('Master'), ...play, 'lambda:InvokeFunction <SlaveFunction.Arn>'].toSorted(),
+      [
+        ...logs('Master'),
+        ...play,
+        'lambda:InvokeFunction <SlaveFunction.Arn>',
+        'lambda:InvokeFunction <SenderFunction.Arn>',
+      ].toSorted(),
     );
     const withOtherPolicies = stack
       .all('AWS::IAM::Role')
@@ -249,6 +263,7 @@ describe('props', () => {
       gatewayMemoryMb: 128,
       masterMemoryMb: 10_240,
       slaveMemoryMb: 1024,
+      senderMemoryMb: 512,
       apiMemoryMb: 256,
       masterTimeoutSeconds: 30,
       policy: 'thrifty',
@@ -256,7 +271,7 @@ describe('props', () => {
       deployment: 'test',
     });
     expect(FUNCTION_NAMES.map((name) => stack.lambda(name).MemorySize)).toEqual([
-      128, 10_240, 1024, 256,
+      128, 10_240, 1024, 512, 256,
     ]);
     expect(stack.lambda('master').Timeout).toBe(30);
     expect(stack.lambda('master').Environment.Variables).toMatchObject({

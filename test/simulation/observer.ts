@@ -14,6 +14,8 @@ export class Observer {
   readonly #masters = new Map<string, Process[]>();
   /** For each master, what its views showed, by room and frame. */
   readonly #shown = new Map<Process | undefined, Map<string, Set<string>>>();
+  /** The masters that gave a room up before their lease ran out, by room. */
+  readonly #released = new Map<string, Set<Process | undefined>>();
   readonly #written = new Map<string, string>();
 
   /** Notes who claims rooms, and that no effect's item ever changes. */
@@ -26,6 +28,10 @@ export class Observer {
       update: async (key, change) => {
         const item = await table.update(key, change);
         if (item && change.add?.['epoch']) this.#claimed(item, process);
+        if (item && change.set?.['leaseUntilMs'] === 0) {
+          const roomId = key.partition.replace('room#', '');
+          this.#released.set(roomId, (this.#released.get(roomId) ?? new Set()).add(process));
+        }
         if (/^(actor|journal)#/.test(key.partition))
           this.#wrote(`${key.partition}/${key.sort}`, change.set ?? {});
         return item;
@@ -42,11 +48,16 @@ export class Observer {
     );
   }
 
-  posted(text: string, socket: SimulatedSocket | undefined) {
+  posted(text: string, socket: SimulatedSocket | undefined, isSender: boolean) {
     if (socket === undefined || isJsonFrame(text)) return;
     const { epoch } = decodeText(viewMessageSchema, text);
-    const latest = (this.#masters.get(socket.id.split('/')[0] ?? '')?.length ?? 0) - 1;
-    if (epoch < latest) this.violations.add('A deposed master posted a view.');
+    const [roomId = ''] = socket.id.split('/');
+    const masters = this.#masters.get(roomId) ?? [];
+    if (epoch >= masters.length - 1) return;
+    if (!isSender) this.violations.add('A deposed master posted a view.');
+    // What was handed over before an early release is like a post that is still on its way.
+    else if (!this.#released.get(roomId)?.has(masters[epoch]))
+      this.violations.add("A sender posted past its master's lease.");
   }
 
   watchPage({ match, roomId }: Page) {

@@ -31,13 +31,14 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
   const hooks = { viewed: observer.viewed.bind(observer) };
   const build = ledgerBuild(hooks);
   const doom: Doom = {};
-  const world = new World({
+  const world: World = new World({
     seed,
     builds: [build],
     roomsPerMaster: 1 + (seed % 2),
+    directPosts: seed % 3 === 0 ? 0 : undefined,
     termMs: seed % 5 === 0 ? 8000 : undefined,
     wrapTable: (table, process) => observer.watchTable(doomed(sabotage(table), doom), process),
-    onPost: (text, socket) => observer.posted(text, socket),
+    onPost: (text, socket, process) => observer.posted(text, socket, world.senders.has(process)),
   });
   const { random, clock, weather } = world;
   const visits: Visit[] = [];
@@ -112,6 +113,7 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
       commands: visits.reduce((sum, { sent }) => sum + sent, 0),
       claims: rooms.reduce((sum, { epoch }) => sum + Number(epoch), 0),
       handOvers: world.totals.get('HandOvers') ?? 0,
+      postsBySenders: world.totals.get('PostsBySenders') ?? 0,
       kills,
       results: storedResults(world.table).length,
       finished: rooms.filter(({ outcome }) => outcome !== undefined).length,

@@ -1,8 +1,10 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { updateSchema, type ViewMessage } from '../../engine/protocol/view-message.ts';
 import { Inbox } from '../../engine/room/inbox.ts';
+import { Courier } from '../../functions/host/courier.ts';
 import { Lease } from '../../functions/host/lease.ts';
 import { Mailroom } from '../../functions/host/mailroom.ts';
+import type { Parcel } from '../../functions/host/sender.ts';
 import { Tenancy } from '../../functions/host/tenancy.ts';
 import { Directory, type MasterEntry, type Running } from '../../functions/store/directory.ts';
 import { Outbox } from '../../functions/store/outbox.ts';
@@ -150,6 +152,24 @@ describe('with one rule of the design switched off, it reports', () => {
       'a master stops before its lease ends',
       /deposed master posted/,
       () => redefine(Lease.prototype, 'isHeld', { get: () => true }),
+    ],
+    [
+      "a sender stops before its master's lease ends",
+      /sender posted past/,
+      () => {
+        const { deliver } = Object.getOwnPropertyDescriptors(Courier.prototype);
+        return redefine(Courier.prototype, 'deliver', {
+          value(this: Courier, parcel: Parcel, lease: Lease) {
+            const endless = {
+              get isHeld() {
+                return lease.isHeld;
+              },
+              heldUntilMs: Infinity,
+            };
+            return deliver.value?.call(this, parcel, endless);
+          },
+        });
+      },
     ],
     [
       'an effect is kept until its write is confirmed',

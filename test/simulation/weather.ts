@@ -11,7 +11,7 @@ export interface FaultRates {
   duplicate: number;
   /** One leg of the way takes about a second. */
   stall: number;
-  /** A master starts a minute late, or a `$disconnect` comes very late or never. */
+  /** A master starts a minute late, a sender seconds late, or a `$disconnect` comes very late or never. */
   tardy: number;
 }
 

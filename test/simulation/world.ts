@@ -1,4 +1,5 @@
 import type { SeatGrant } from '../../engine/contracts/api/lobby.ts';
+import { sleep } from '../../engine/clock.ts';
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { MetricName } from '../../engine/contracts/metrics.ts';
 import { OPTIONAL_SERVICES, type ServiceSettings } from '../../engine/contracts/services.ts';
@@ -11,6 +12,7 @@ import { policies, type PolicyName } from '../../engine/tasks/policies.ts';
 import type { Cloud, MasterStart } from '../../functions/host/cloud.ts';
 import { Gateway } from '../../functions/host/gateway.ts';
 import { runMaster } from '../../functions/host/run-master.ts';
+import { sendConsignment, type Consignment } from '../../functions/host/sender.ts';
 import { ApiError } from '../../functions/services/http/api-error.ts';
 import { Lobby } from '../../functions/services/lobby/lobby.ts';
 import type { Platform } from '../../functions/services/platform.ts';
@@ -34,6 +36,7 @@ export interface WorldSetup {
   builds: readonly GameBuild[];
   lambdaConcurrency?: number;
   roomsPerMaster?: number;
+  directPosts?: number;
   termMs?: number;
   policy?: PolicyName;
   limits?: Partial<UsageLimits>;
@@ -88,6 +91,7 @@ export class World {
   readonly random: Random;
   readonly weather: Weather;
   readonly masters = new Set<RunningMaster>();
+  readonly senders = new WeakSet<Process>();
   readonly starts: MasterStart[] = [];
   readonly errors: string[] = [];
   readonly totals = new Map<MetricName, number>();
@@ -254,6 +258,20 @@ export class World {
     }
   }
 
+  /** A sender goes on whatever becomes of its master. */
+  #invokeSender(master: Process, consignment: Consignment) {
+    if (this.weather.strikes('drop'))
+      return master.call('lambda', 20, async () => 'throttled' as const);
+    const sender = this.#spawn();
+    this.senders.add(sender);
+    const cloud = this.#cloudOf(sender, this.#deployed.release);
+    const coldMs = this.weather.strikes('tardy') ? this.weather.upTo(5000) : 0;
+    return master.call('lambda', 20, async () => {
+      await sleep(sender, coldMs);
+      return sendConsignment(cloud, consignment);
+    });
+  }
+
   #run(start: MasterStart, retries: number) {
     const { termMs = 900_000 } = this.#setup;
     const { builds, release, runner } = this.#deployed;
@@ -279,6 +297,10 @@ export class World {
         count: (name: MetricName, amount: number) =>
           void this.totals.set(name, (this.totals.get(name) ?? 0) + amount),
         sample() {},
+      },
+      senders: {
+        directPosts: this.#setup.directPosts ?? 32,
+        invoke: (consignment: Consignment) => this.#invokeSender(process, consignment),
       },
       invokeSlave: (batch: Parameters<BatchRunner['run']>[0]) => {
         this.batchGroups.push(batch.length);
