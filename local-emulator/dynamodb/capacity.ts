@@ -34,11 +34,21 @@ export class CapacityTally {
     if (this.#operation !== 'Query' && this.#operation !== 'Scan') {
       return sum(sizes, (bytes) => steps(bytes, readUnitBytes)) * this.#readFactor;
     }
-    const returned = steps(sum(output?.Items, itemBytes), readUnitBytes) * this.#readFactor;
+    const returned = steps(sum(output?.Items, returnedBytes), readUnitBytes) * this.#readFactor;
     // Only dynalite saw what a filter or a projection left out, and that is billed too.
     const consumed = output?.ConsumedCapacity;
     return Math.max(returned, isRecord(consumed) ? Number(consumed.CapacityUnits) : 0);
   }
+}
+
+/** A polled partition returns the same objects again and again, and nothing changes them. */
+const measured = new WeakMap<object, number>();
+
+function returnedBytes(item: unknown): number {
+  if (!isRecord(item)) return 0;
+  const bytes = measured.get(item) ?? itemBytes(item);
+  measured.set(item, bytes);
+  return bytes;
 }
 
 function itemBytes(item: unknown): number {

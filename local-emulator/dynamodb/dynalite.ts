@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { EmulatorError } from '../emulator-error.ts';
 import { isRecord } from '../json.ts';
+import { DecodedItems } from './decoded-items.ts';
 import { DynamoDbError } from './errors.ts';
 import type { Table } from './tables.ts';
 
@@ -37,7 +38,7 @@ interface Store {
   db: {
     open(): Promise<void>;
     close: { _original: () => Promise<void> };
-    values(range: object): AsyncIterable<Fields>;
+    values(range: object): AsyncIterable<Fields> & { all(): Promise<unknown[]> };
     createValueStream(range: object): Readable;
   };
   getItemDb(tableName: string): ItemDb;
@@ -48,12 +49,22 @@ interface Rules {
 }
 type Action = (store: object, input: Fields, callback: Callback<Fields>) => void;
 
+/** A page ends at 1 MB. Whatever comes near that is left to dynalite, which knows just where. */
+const MAX_WHOLE_CHARACTERS = 256 * 1024;
+
+/** With any other field, a Query is more than a plain read of its partition. */
+const PLAIN_QUERY =
+  /^(TableName|ConsistentRead|KeyCondition(s|Expression)|ExpressionAttribute(Names|Values)|ReturnConsumedCapacity|_keyCondition)$/;
+
 const load = createRequire(import.meta.url);
 
 export class Dynalite {
   readonly #store: Store;
   readonly #tables: readonly Table[];
   readonly #modules = new Map<Operation, { rules: Rules; action: Action }>();
+  readonly #decoded = new DecodedItems();
+  readonly #keys: Record<'hashPrefix' | 'toRangeStr', (value: string, type: 'S') => string> =
+    load('dynalite/db');
   readonly #validations: {
     checkTypes(input: Fields, types: object): Fields;
     checkValidations(input: Fields, types: object, custom: unknown, store: Store): void;
@@ -91,7 +102,34 @@ export class Dynalite {
     }
   }
 
-  run(operation: Operation, validInput: Fields, observe: ItemObserver = () => {}): Promise<Fields> {
+  async run(
+    operation: Operation,
+    validInput: Fields,
+    observe: ItemObserver = () => {},
+  ): Promise<Fields> {
+    const items = operation === 'Query' ? await this.#wholePartition(validInput) : undefined;
+    if (items === undefined) return this.#act(operation, validInput, observe);
+    return { ScannedCount: items.length, Count: items.length, Items: items };
+  }
+
+  /**
+   * A short cut for a partition that is polled: dynalite would stream its items one by one, and decode
+   * and measure each every time. `undefined` for any Query that needs more than that.
+   */
+  async #wholePartition(input: Fields): Promise<unknown[] | undefined> {
+    const table = this.#tables.find(({ name }) => name === input.TableName);
+    const partition = table && partitionAskedFor(input, table.partitionKey);
+    if (table === undefined || partition === undefined) return undefined;
+    const { hashPrefix, toRangeStr } = this.#keys;
+    const gte = `item-${table.name}~${hashPrefix(partition, 'S')}/${toRangeStr(partition, 'S')}/`;
+    const range = { gte, lt: `${gte}~`, valueEncoding: 'utf8' };
+    const texts = (await this.#store.db.values(range).all()).map(String);
+    const characters = texts.reduce((sum, text) => sum + text.length, 0);
+    if (texts.length === 0 || characters > MAX_WHOLE_CHARACTERS) return undefined;
+    return texts.map((text) => this.#decoded.of(text));
+  }
+
+  #act(operation: Operation, validInput: Fields, observe: ItemObserver): Promise<Fields> {
     const store = {
       ...this.#store,
       getItemDb: (name: string) => observed(this.#store.getItemDb(name), name, observe),
@@ -126,6 +164,18 @@ export class Dynalite {
     this.#modules.set(operation, modules);
     return modules;
   }
+}
+
+function partitionAskedFor(input: Fields, partitionKey: string): string | undefined {
+  const { KeyConditions: conditions } = input;
+  const isPlain = Object.keys(input).every(
+    (name) => input[name] === undefined || PLAIN_QUERY.test(name),
+  );
+  if (!isPlain || !isRecord(conditions) || Object.keys(conditions).length > 1) return undefined;
+  const condition = conditions[partitionKey];
+  if (!isRecord(condition) || condition.ComparisonOperator !== 'EQ') return undefined;
+  const [value]: unknown[] = [condition.AttributeValueList].flat();
+  return isRecord(value) && typeof value.S === 'string' ? value.S : undefined;
 }
 
 function observed(itemDb: ItemDb, tableName: string, observe: ItemObserver): ItemDb {

@@ -50,6 +50,29 @@ describe('DynamoDB', () => {
     );
   });
 
+  test('gives a polled partition, and bills it, just as it would a page that holds it all', async () => {
+    const { client, units } = await bootTable();
+    await client.putItem({ TableName, Item: { ...key(), pk: { S: 'pp' } } });
+    const changes = [
+      () => client.putItem({ TableName, Item: sized(3000, 'ü') }),
+      () => client.putItem({ TableName, Item: sized(3000, 'a') }),
+      () => client.putItem({ TableName, Item: sized(6000, 'a') }),
+      () => client.deleteItem({ TableName, Key: key('ü') }),
+    ];
+    const read = async (Limit?: number) => {
+      let items: unknown;
+      const billed = await units(async () => {
+        items = (await client.query({ ...QUERY, ConsistentRead: true, Limit })).Items;
+      });
+      return { items, ...billed };
+    };
+    for (const change of changes) {
+      await change();
+      expect(await read()).toEqual(await read(100));
+    }
+    expect(await read()).toEqual({ items: [sized(6000, 'a')], read: 2, write: 0 });
+  });
+
   test('lets exactly one of many racing conditional writes win', async () => {
     const { client } = await bootTable();
     const claim = { TableName, Item: key(), ConditionExpression: 'attribute_not_exists(pk)' };
