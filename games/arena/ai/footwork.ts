@@ -1,22 +1,20 @@
 import { Angle, Vec, type ReadonlyVec } from 'ghostloop';
-import { cellAt } from '../rules/floor.ts';
-import { angleOfAim, BODY_RADIUS, FATAL_WOUNDS, SIGHT, STILL, TILE } from '../rules/measures.ts';
+import { cellAt, isClear } from '../rules/floor.ts';
+import { angleOfAim, angleOfMove, BODY_RADIUS, SIGHT, STILL, TILE } from '../rules/measures.ts';
 import { ownerOf, touches } from '../rules/shots.ts';
 import type { Figure } from '../rules/state.ts';
+import type { Stance } from './personalities.ts';
 import type { Thought } from './thought.ts';
-import { escapeAlong, moveTowards, openMove } from './ways.ts';
+import { moveTowards, openMove } from './ways.ts';
 
 /** A dancer that never missed a step could not be hit. */
 const DODGE_CHANCE = 0.4;
 const ABOUT_TURN_CHANCE = 0.05;
 
-/** Anyone turns aside for a pick-up this near. */
-const TEMPTING = 2 * TILE;
-
 export function chooseMove(thought: Thought, target: Figure | undefined): number {
-  return (
-    dodge(thought) ?? fetchPickup(thought) ?? (target ? fight(thought, target) : search(thought))
-  );
+  const { stance } = thought.temper;
+  const urge = dodge(thought) ?? fetchPickup(thought);
+  return urge ?? (target && stance ? fight(thought, target, stance) : search(thought));
 }
 
 function dodge(thought: Thought): number | undefined {
@@ -35,7 +33,7 @@ function dodge(thought: Thought): number | undefined {
 function fetchPickup(thought: Thought): number | undefined {
   const { view, at, temper, floor, memory } = thought;
   let nearest: ReadonlyVec | undefined;
-  let reach = temper.scavenges ? SIGHT : TEMPTING;
+  let reach = temper.greed;
   for (const index of view.pickups.keys()) {
     const pad = floor.pads[index];
     if (pad === undefined || !Vec.isWithin(at, pad, reach)) continue;
@@ -47,15 +45,21 @@ function fetchPickup(thought: Thought): number | undefined {
   return moveTowards(thought, memory.goal) || openMove(thought, Angle.towards(at, nearest));
 }
 
-function fight(thought: Thought, target: Figure): number {
-  const { own, at, temper, floor, memory } = thought;
+function fight(thought: Thought, target: Figure, { nearest, farthest }: Stance): number {
+  const { at, temper, floor } = thought;
   const distance = Vec.distance(at, target);
-  const isAfraid = temper.scavenges && own.wounds === FATAL_WOUNDS - 1;
-  // Once out of sight it must not go looking for what it ran from.
-  if (isAfraid) memory.goal = undefined;
-  if (isAfraid || distance < temper.nearest) return escapeAlong(thought, Angle.towards(target, at));
-  if (distance > temper.farthest) return moveTowards(thought, cellAt(floor.grid, target));
-  return temper.dances || isJostled(thought) ? circle(thought, target) : STILL;
+  if (distance > farthest) return moveTowards(thought, cellAt(floor.grid, target));
+  const retreat = distance < nearest ? backAway(thought, target) : undefined;
+  return retreat ?? (temper.dances || isJostled(thought) ? circle(thought, target) : STILL);
+}
+
+/** Never out of sight of its target, for then it would only come looking for it again. */
+function backAway(thought: Thought, target: Figure): number | undefined {
+  const { at, floor } = thought;
+  const move = openMove(thought, Angle.towards(target, at));
+  const keepsSight =
+    move !== undefined && isClear(floor.grid, target, Vec.advance(at, angleOfMove(move), TILE / 2));
+  return keepsSight ? move : undefined;
 }
 
 /** Bodies pass through each other, so a crowd that stood still would be drawn as one. */

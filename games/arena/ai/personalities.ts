@@ -1,12 +1,19 @@
 import { Angle } from 'ghostloop';
-import { TILE } from '../rules/measures.ts';
+import { SIGHT, TILE } from '../rules/measures.ts';
 import type { Personality } from '../rules/state.ts';
+
+/** It backs away from a target that is nearer than `nearest`, and closes on one beyond `farthest`. */
+export interface Stance {
+  readonly nearest: number;
+  readonly farthest: number;
+}
 
 /** How a personality fights. Its speed and its rate of fire are the rules' to set. */
 export interface Temper {
-  /** It backs away from a target that is nearer than this, and closes on one beyond `farthest`. */
-  readonly nearest: number;
-  readonly farthest: number;
+  /** Without one it never gives chase: it goes from pad to pad, and fires in passing. */
+  readonly stance?: Stance;
+  /** It turns aside for a pick-up that is this near. */
+  readonly greed: number;
   readonly firingRange: number;
   /** For how many thoughts it watches a new target before it fires. */
   readonly patience: number;
@@ -16,25 +23,21 @@ export interface Temper {
   readonly leads: boolean;
   /** Between its two distances it circles its target, and it steps out of a shot's way. */
   readonly dances: boolean;
-  /** Would rather have a pick-up than a fight, and runs when one more hit would finish it. */
-  readonly scavenges: boolean;
 }
 
-const PLAIN = { leads: false, dances: false, scavenges: false };
+const PLAIN = { leads: false, dances: false, greed: 2 * TILE };
 
 export const TEMPERS: Readonly<Record<Personality, Temper>> = {
   brawler: {
     ...PLAIN,
-    nearest: TILE,
-    farthest: 2 * TILE,
+    stance: { nearest: TILE, farthest: 2 * TILE },
     firingRange: 4 * TILE,
     patience: 4,
     sway: Angle.fromDegrees(16),
   },
   sniper: {
     ...PLAIN,
-    nearest: 4.5 * TILE,
-    farthest: 7 * TILE,
+    stance: { nearest: 4.5 * TILE, farthest: 7 * TILE },
     firingRange: 7.5 * TILE,
     patience: 8,
     sway: Angle.fromDegrees(3),
@@ -42,8 +45,7 @@ export const TEMPERS: Readonly<Record<Personality, Temper>> = {
   },
   dancer: {
     ...PLAIN,
-    nearest: 3 * TILE,
-    farthest: 5 * TILE,
+    stance: { nearest: 3 * TILE, farthest: 5 * TILE },
     firingRange: 6 * TILE,
     patience: 5,
     sway: Angle.fromDegrees(10),
@@ -51,11 +53,9 @@ export const TEMPERS: Readonly<Record<Personality, Temper>> = {
   },
   scavenger: {
     ...PLAIN,
-    nearest: 3 * TILE,
-    farthest: 5 * TILE,
     firingRange: 5 * TILE,
     patience: 5,
     sway: Angle.fromDegrees(12),
-    scavenges: true,
+    greed: SIGHT,
   },
 };

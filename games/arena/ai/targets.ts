@@ -29,7 +29,7 @@ export function chooseTarget({ view, at, memory, temper, floor }: Thought): Figu
   // Glimpses add up, or two bots that peep round a corner at each other would never fire.
   memory.watched = best === memory.target ? Math.min(temper.patience, memory.watched + 1) : 0;
   memory.target = best;
-  memory.goal = cellAt(floor.grid, target);
+  if (temper.stance) memory.goal = cellAt(floor.grid, target);
   return target;
 }
 

@@ -17,14 +17,3 @@ export function openMove({ floor, at }: Thought, angle: number): number | undefi
   const { x, y } = Vec.advance(at, angleOfMove(move), 0.75 * TILE);
   return isOpenAt(floor.grid, x, y) ? move : undefined;
 }
-
-/** Along `angle`, or failing that at right angles to it. */
-export function escapeAlong(thought: Thought, angle: number): number {
-  const side = thought.memory.circlesLeft ? -Angle.QUARTER : Angle.QUARTER;
-  return (
-    openMove(thought, angle) ??
-    openMove(thought, angle + side) ??
-    openMove(thought, angle - side) ??
-    STILL
-  );
-}

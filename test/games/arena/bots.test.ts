@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { TEMPERS } from '../../../games/arena/ai/personalities.ts';
 import { TILE } from '../../../games/arena/rules/measures.ts';
 import { PERSONALITIES, type Personality } from '../../../games/arena/rules/state.ts';
+import { present } from '../chase/support.ts';
 import {
   defaultMap,
   fighterOf,
@@ -23,19 +24,23 @@ function face(kind: Personality, map = hall) {
   return { room, player: put(room, 0, 15, 10), bot: put(room, FIRST_BOT, 8, 10, { kind }) };
 }
 
-test.each(PERSONALITIES)('a %s keeps its distance, fires only in range, and hits', (kind) => {
-  const { room, player, bot } = face(kind);
-  const { nearest, farthest, firingRange } = TEMPERS[kind];
-  const firedFrom = [0];
-  for (let frame = 0; frame < 300; frame++) {
-    room.advance();
-    if (bot.isFiring) firedFrom.push(Vec.distance(bot, player));
-  }
-  expect(Math.max(...firedFrom)).toBeLessThan(firingRange + TILE / 2);
-  expect(Vec.distance(bot, player)).toBeGreaterThan(nearest - TILE / 2);
-  expect(Vec.distance(bot, player)).toBeLessThan(farthest + TILE / 2);
-  expect(player.hitsTaken).toBeGreaterThan(1);
-});
+test.each(['brawler', 'sniper', 'dancer'] as const)(
+  'a %s keeps its distance, fires only in range, and hits',
+  (kind) => {
+    const { room, player, bot } = face(kind);
+    const { stance, firingRange } = TEMPERS[kind];
+    const { nearest, farthest } = present(stance);
+    const firedFrom = [0];
+    for (let frame = 0; frame < 300; frame++) {
+      room.advance();
+      if (bot.isFiring) firedFrom.push(Vec.distance(bot, player));
+    }
+    expect(Math.max(...firedFrom)).toBeLessThan(firingRange + TILE / 2);
+    expect(Vec.distance(bot, player)).toBeGreaterThan(nearest - TILE / 2);
+    expect(Vec.distance(bot, player)).toBeLessThan(farthest + TILE / 2);
+    expect(player.hitsTaken).toBeGreaterThan(1);
+  },
+);
 
 test('a dancer circles, where a sniper stands', () => {
   const [dancer = 0, sniper] = (['dancer', 'sniper'] as const).map((kind) => {
@@ -116,9 +121,12 @@ test.each(['default', 'citadel'])('on the %s map no bot is stuck or idle for lon
   expect(idle).toEqual([]);
 });
 
-test('even the script can beat the bots, though they hit it', () => {
-  const room = start({ map: defaultMap, bots: 24, thinks: true });
-  playScript(room, 1200);
-  expect(fighterOf(room).rank).toBeLessThanOrEqual(3);
-  expect(fighterOf(room).hitsTaken).toBeGreaterThan(3);
+test('even the script wins most rounds, though the bots hit it', () => {
+  const players = [1, 2, 3, 4, 5].map((seed) => {
+    const room = start({ map: defaultMap, bots: 24, thinks: true, seed });
+    playScript(room, 1200);
+    return fighterOf(room);
+  });
+  expect(players.filter(({ rank }) => rank === 1).length).toBeGreaterThan(2);
+  expect(players.filter(({ hitsTaken }) => hitsTaken === 0)).toEqual([]);
 });
