@@ -32,11 +32,18 @@ export interface Placement {
 
 const INLINE: Placement = { policy: policies.inline, invoke: () => Promise.resolve('failed') };
 
+export function cpuMsSince(before: NodeJS.CpuUsage): number {
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
 /** A room with one player, unpaced: each frame waits for its answers and for nothing else. */
 export class BenchRoom {
   readonly loop: RoomLoop;
   readonly player: Player;
   readonly counts = new Map<string, number>();
+  /** This process's CPU time in frames and checkpoints so far, garbage collection included. */
+  cpuMs = 0;
   readonly #source: TaskSource;
   readonly #tasks: TaskManager;
   #asks: Ask[] = [];
@@ -82,9 +89,11 @@ export class BenchRoom {
     const frames: FrameTimes[] = [];
     for (let frame = 0; frame < frameCount; frame++) {
       await this.player.clock.advance(this.#source.frameMs);
+      const before = process.cpuUsage();
       frames.push(await this.#runFrame());
       const { frame: number, game } = this.loop.match;
       if (number % game.frameRate === 0) this.loop.snapshot().confirm();
+      this.cpuMs += cpuMsSince(before);
     }
     return {
       aiMs: mean(frames.map(({ aiMs }) => aiMs)),

@@ -13,7 +13,7 @@ if (process.connected) {
     region: emulator.region,
     credentials: emulator.credentials,
     slaveFunction: emulator.physicalName('slave'),
-    codeHash: project.games.find(({ rules }) => rules.id === 'chase')?.codeHash,
+    codeHash: project.games.find(({ rules }) => rules.id === process.argv[2])?.codeHash,
   });
 } else {
   await platform.stop();

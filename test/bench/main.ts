@@ -9,6 +9,7 @@ const BENCHMARKS = new Map<string, Load>([
   ['speedup', () => import('./speedup.ts')],
   ['wire', () => import('./wire.ts')],
   ['paths', () => import('./paths.ts')],
+  ['arena', () => import('./arena.ts')],
   ['crowd', () => import('./crowd.ts')],
   ['fair', () => import('./fair.ts')],
   ['weight', () => import('./weight.ts')],
