@@ -10,6 +10,7 @@ import { RoomMeter } from './budgets.ts';
 import type { Hosting } from './hosting.ts';
 import type { Mailroom } from './mailroom.ts';
 import { RoomProbe } from './room-probe.ts';
+import { freeStandIns } from './stand-in-places.ts';
 import type { Tenancy } from './tenancy.ts';
 
 const CHECKPOINT_MS = 1000;
@@ -188,6 +189,8 @@ export class HostedRoom implements TaskSource {
   }
 
   #pause(): void {
+    const { cloud, background } = this.#hosting;
+    background.start('free the places of stand-ins', freeStandIns(cloud, this.id));
     const snapshot = this.#snapshot();
     this.#letGo(() => this.tenancy.pause(snapshot, this.#shapeHash, this.mailroom));
   }

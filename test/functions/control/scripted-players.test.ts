@@ -57,6 +57,18 @@ describe('scripted players', () => {
     await world.clock.advance(35_000);
     expect((await operator.call(watchRoom, { roomId })).playerCount).toBe(1);
   });
+
+  it("hold no seat in a room that pauses, where a player's is kept", async () => {
+    const { world, operator, roomId, connect, match } = await controlled();
+    const { places } = await operator.call(seatScriptedPlayers, { roomId, count: 3 });
+    const pages = await Promise.all(places.map(connect));
+    await world.clock.advance(2000);
+    for (const page of pages) page.close();
+    match.suspend();
+    await world.clock.advance(5000);
+    const report = await operator.call(watchRoom, { roomId });
+    expect(report).toMatchObject({ phase: 'paused', playerCount: 1 });
+  });
 });
 
 describe('playback', () => {

@@ -159,7 +159,8 @@ function optionsOf({ lines, shape, leastTop }: Figure): Omit<uPlot.Options, 'wid
   const y: uPlot.Scale = isLogarithmic
     ? { distr: 3, range: (_plot, min, max) => [min && min < 1 ? LEAST_ON_LOG_SCALE : 1, top(max)] }
     : { range: (_plot, _min, max) => [0, top(max)] };
-  const powersOfTen = (): number[] => [0.1, 1, 10, 100, 1000, 10_000];
+  const powersOfTen: uPlot.Axis.Splits = (_plot, _axis, min, max) =>
+    [0.1, 1, 10, 100, 1000, 10_000].filter((tick) => tick >= min && tick <= max);
   return {
     legend: { show: false },
     padding: [8, 14, 0, 0],
