@@ -2,6 +2,7 @@ import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Stack } from 'aws-cdk-lib/core';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
+import { DEFAULT_MEMORY_MB } from '../../engine/contracts/prices.ts';
 import type { ServiceSettings } from '../../engine/contracts/services.ts';
 import { defaultLimits, type UsageLimits } from '../../engine/contracts/usage-limits.ts';
 import { POLICY_NAMES, type PolicyName } from '../../engine/tasks/policies.ts';
@@ -73,11 +74,11 @@ export function resolveSettings(scope: Construct, props: GhostloopProps): Settin
     release: bundle.release,
     budget: monthlyUsd && email ? { monthlyUsd, email } : undefined,
     memoryMb: {
-      gateway: props.gatewayMemoryMb ?? 768,
-      master: props.masterMemoryMb ?? 1769,
-      slave: props.slaveMemoryMb ?? 1769,
+      gateway: props.gatewayMemoryMb ?? DEFAULT_MEMORY_MB.gateway,
+      master: props.masterMemoryMb ?? DEFAULT_MEMORY_MB.master,
+      slave: props.slaveMemoryMb ?? DEFAULT_MEMORY_MB.slave,
       sender: props.senderMemoryMb ?? 1024,
-      api: props.apiMemoryMb ?? 768,
+      api: props.apiMemoryMb ?? DEFAULT_MEMORY_MB.api,
     },
     // The short ones free a stuck invocation's share of the account's concurrency soon.
     timeoutSeconds: {

@@ -1,15 +1,19 @@
 import { availableParallelism } from 'node:os';
+import { performance, type EventLoopUtilization } from 'node:perf_hooks';
 
 const WINDOW_MS = 100;
 
-/** Above this share of the cores, one more thread would only slow the others. */
+/**
+ * Above this share of the cores, one more thread would only slow the others. Above this share of the
+ * emulator's own thread, which answers every call, it would only wait with them.
+ */
 const SATURATED_SHARE = 0.7;
 
 /** The real machine, which every function shares. Its times are real, whatever clock the cloud has. */
 export class Machine {
   readonly #cores = Math.max(2, availableParallelism());
   #loadingThreads = 0;
-  #sample = { atMs: performance.now(), cpu: process.cpuUsage() };
+  #sample = sampleNow();
   #isSaturated = false;
 
   /** Loading a bundle takes a whole core. */
@@ -21,8 +25,10 @@ export class Machine {
     const elapsedMs = performance.now() - this.#sample.atMs;
     if (elapsedMs >= WINDOW_MS) {
       const { user, system } = process.cpuUsage(this.#sample.cpu);
-      this.#isSaturated = (user + system) / 1000 > elapsedMs * this.#cores * SATURATED_SHARE;
-      this.#sample = { atMs: performance.now(), cpu: process.cpuUsage() };
+      const coreShare = (user + system) / 1000 / elapsedMs / this.#cores;
+      const { utilization } = performance.eventLoopUtilization(this.#sample.loop);
+      this.#isSaturated = Math.max(coreShare, utilization) > SATURATED_SHARE;
+      this.#sample = sampleNow();
     }
     return this.#isSaturated;
   }
@@ -32,4 +38,12 @@ export class Machine {
     await loaded;
     this.#loadingThreads--;
   }
+}
+
+function sampleNow(): { atMs: number; cpu: NodeJS.CpuUsage; loop: EventLoopUtilization } {
+  return {
+    atMs: performance.now(),
+    cpu: process.cpuUsage(),
+    loop: performance.eventLoopUtilization(),
+  };
 }

@@ -1,5 +1,6 @@
 import { Angle } from 'ghostloop';
 import { Paint, type Brush, type Camera, type Point, type Surface } from 'ghostloop/client';
+import { isClear } from '../rules/floor.ts';
 import { angleOfAim, angleOfMove, FATAL_WOUNDS, POWER_FRAMES, STILL } from '../rules/measures.ts';
 import type { Fighter, Figure } from '../rules/state.ts';
 import { paintBody } from './bodies.ts';
@@ -11,6 +12,9 @@ const APPEAR_MS = 90;
 const LEAVE_MS = 160;
 const VANISH_MS = 300;
 const FLASH_MS = 140;
+
+/** A figure that prediction has carried into shadow, before a view says whether it is there. */
+const SHADED_PRESENCE = 0.35;
 
 /** In `Angle` steps a millisecond: a half turn takes a tenth of a second. */
 const TURN_RATE = 20;
@@ -53,9 +57,8 @@ export class Fighters {
     }
     for (const [seat, actor] of this.#actors) {
       const isInSight = seat === moment.seat ? own !== undefined : others.has(seat);
-      const isVanishing = actor.figure.wounds >= FATAL_WOUNDS;
-      const spanMs = isVanishing ? -VANISH_MS : isInSight ? APPEAR_MS : -LEAVE_MS;
-      actor.presence = Math.max(0, Math.min(1, actor.presence + elapsedMs / spanMs));
+      const isLit = own !== undefined && isClear(moment.world.grid, own, actor.figure);
+      fade(actor, isInSight ? (isLit ? 1 : SHADED_PRESENCE) : 0, elapsedMs);
       if (actor.presence === 0 && !isInSight) this.#actors.delete(seat);
     }
   }
@@ -97,6 +100,13 @@ export class Fighters {
   }
 }
 
+function fade(actor: Actor, towards: number, elapsedMs: number): void {
+  const { presence, figure } = actor;
+  if (figure.wounds >= FATAL_WOUNDS) actor.presence = Math.max(0, presence - elapsedMs / VANISH_MS);
+  else if (presence < towards) actor.presence = Math.min(towards, presence + elapsedMs / APPEAR_MS);
+  else actor.presence = Math.max(towards, presence - elapsedMs / LEAVE_MS);
+}
+
 function drawActor({ context, timeMs, isCalm }: Surface, actor: Actor, color: string): void {
   const { figure, at, presence } = actor;
   const { kind, wounds } = figure;
@@ -128,10 +138,11 @@ function drawMarks(brush: Brush, figure: Figure, color: string): void {
   }
   if (nickname) Paint.write(brush, nickname, { x: 0, y: -0.88, size: 0.4, color, maxWidth: 3.6 });
   if (wounds === 0) return;
+  brush.fillStyle = PALETTE.ink;
+  brush.fillRect(-0.44, -0.8, 0.88, 0.2);
   for (let pip = 0; pip < FATAL_WOUNDS; pip++) {
-    const x = 0.24 * (pip - (FATAL_WOUNDS - 1) / 2);
-    Paint.disc(brush, PALETTE.ink, x, -0.7, 0.12);
-    if (pip < FATAL_WOUNDS - wounds) Paint.disc(brush, PALETTE.white, x, -0.7, 0.08);
+    brush.fillStyle = pip < FATAL_WOUNDS - wounds ? color : `${PALETTE.steel}40`;
+    brush.fillRect(0.28 * pip - 0.4, -0.76, 0.24, 0.12);
   }
 }
 

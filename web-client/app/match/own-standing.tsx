@@ -20,7 +20,7 @@ export default function OwnStanding(props: Props): JSX.Element | null {
     <a class={`button small quiet${isNew ? ' new-best' : ''}`} href={value.link}>
       <Icon name="trophy" />
       {isNew ? 'New best!' : `Your best: ${score.toLocaleString()}`}
-      {rank !== undefined && ` · Rank ${rank.toLocaleString()}`}
+      {rank !== undefined && ` · Rank ${rank.toLocaleString()} overall`}
     </a>
   );
 }
