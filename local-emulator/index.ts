@@ -1,7 +1,6 @@
 /** AWS on worker threads, booted from a synthesized CDK stack. */
 export { startEmulator } from './start.ts';
 export { listWatchedMetrics } from './cloudwatch/watched-metrics.ts';
-export { PRICES, priceUsage, type Bill, type BillLine } from './billing/prices.ts';
 export { subtractUsage, usageSchema, type FunctionUsage, type Usage } from './billing/usage.ts';
 export type { Clock } from './clock.ts';
 export {

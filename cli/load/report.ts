@@ -4,13 +4,8 @@ import {
   type MetricName,
   type Phase,
 } from '../../engine/contracts/metrics.ts';
-import {
-  priceUsage,
-  type BillLine,
-  type MetricsReport,
-  type Stats,
-  type Usage,
-} from '../../local-emulator/index.ts';
+import { type MetricsReport, type Stats, type Usage } from '../../local-emulator/index.ts';
+import { priceUsage, type BillLine } from './bill.ts';
 import type { Tally } from './scripted-player.ts';
 
 /** Lambda gives a function a whole core at this size, and a share of one below it. */

@@ -70,7 +70,7 @@ function thriftyWidths({ frames, frameMs, invokeMs }: Situation): number[] {
     if (taskCount === 0) return;
     const peak = lane.peakWork({ atMs: frame * frameMs, taskCount, workMs });
     const load = { taskCount, workMs, peakWorkMs: peak.workMs, peakTaskCount: peak.taskCount };
-    const machines = { frameMs, roundTripMs: invokeMs.p50, slaveSpeed: 1 };
+    const machines = { frameMs, roundTripMs: invokeMs.p50, sendMs: 0, slaveSpeed: 1 };
     widths.push(policies.thrifty({ ...load, ...machines, previousSlaves: widths.at(-1) ?? 0 }));
   });
   return widths;

@@ -62,6 +62,7 @@ class RecentCost {
 /** What the task manager has learnt. Costs are in the master's milliseconds. */
 export class Estimates {
   readonly roundTripMs = new RecentMedian(FIRST_ROUND_TRIP_MS);
+  readonly sendMs = new RecentMedian(0);
   readonly slaveSpeed = new RecentMedian(1);
   /** By room as well as kind: the same task is dearer on a larger map. */
   readonly #costs = new WeakMap<TaskSource, Map<string, RecentCost>>();

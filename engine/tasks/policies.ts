@@ -10,10 +10,17 @@ function slavesFor({ peakTaskCount, peakWorkMs, slaveSpeed }: Load, batchMs: num
   return Math.max(1, Math.ceil(peakTaskCount / tasksPerBatch));
 }
 
+/** Invokes go out in turn, so past this width one more delays the last batch by more than it saves. */
+function widestUseful({ peakWorkMs, slaveSpeed, sendMs }: Load): number {
+  return sendMs > 0
+    ? Math.max(1, Math.ceil(Math.sqrt(peakWorkMs / slaveSpeed / sendMs)))
+    : Infinity;
+}
+
 function elastic(load: Load): number {
   const fewest = slavesFor(load, load.frameMs / 2);
   const most = slavesFor(load, load.frameMs / 2 / HYSTERESIS);
-  return Math.min(Math.max(load.previousSlaves, fewest), most);
+  return Math.min(Math.max(load.previousSlaves, fewest), most, widestUseful(load));
 }
 
 /** The most work that is better done in the master than sent off. */

@@ -12,6 +12,8 @@ export interface Load {
   readonly frameMs: number;
   /** The network check: what an Invoke adds to its tasks' own time. */
   readonly roundTripMs: number;
+  /** The master's own time to send one Invoke, during which it can send no other. */
+  readonly sendMs: number;
   /** The hardware check: 0.5 means that a slave takes twice as long as the master. */
   readonly slaveSpeed: number;
   /** What this policy answered last time; 0 at first. */

@@ -100,7 +100,11 @@ export class SlavePool {
     const startMs = clock.now();
     this.budget.start();
     const depth = ++this.#inFlight;
-    const reply = await invoke(batch);
+    const replying = invoke(batch);
+    // An empty batch is the first on its socket, and says nothing of what a real one costs.
+    if (batch.some(({ tasks }) => tasks.length > 0))
+      this.#estimates.sendMs.add(clock.now() - startMs);
+    const reply = await replying;
     this.#inFlight--;
     this.budget.finish();
     if (reply === 'throttled') {

@@ -136,6 +136,7 @@ export class TaskManager {
       peakTaskCount: peak.taskCount,
       frameMs,
       roundTripMs: this.#estimates.roundTripMs.value,
+      sendMs: this.#estimates.sendMs.value,
       slaveSpeed: this.#estimates.slaveSpeed.value,
       previousSlaves: lane.previousSlaves,
     };

@@ -44,6 +44,7 @@ export function modelBreakEven(costs: MeasuredCosts) {
       peakWorkMs: workMs,
       frameMs: FRAME_MS,
       roundTripMs: ROUND_TRIP_MS,
+      sendMs: costs.invokeMs,
       slaveSpeed: 1,
       previousSlaves: 0,
     });

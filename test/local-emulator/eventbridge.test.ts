@@ -1,7 +1,7 @@
 import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
 import { expect, test } from 'vitest';
 import { eventPublisher } from '../../functions/aws/event-publisher.ts';
-import { controlClient, priceUsage } from '../../local-emulator/index.ts';
+import { controlClient } from '../../local-emulator/index.ts';
 import { awsError, boot } from './support/boot.ts';
 import { arnOf, lambda, policy } from './support/resources.ts';
 
@@ -40,6 +40,5 @@ test('PutEvents keeps to rights and limits, fails entry by entry, and is shown a
   expect(shown).toHaveLength(25);
   expect(shown.at(-1)).toMatchObject({ bus: 'games', source: 'ghostloop', 'detail-type': 'tick' });
   expect(lines('info')).toContain('ghostloop tick {"index":24}');
-  const bill = priceUsage(emulator.usage()).lines.find(({ item }) => item === 'EventBridge');
-  expect(bill).toMatchObject({ quantity: 26, usd: expect.closeTo(26e-6, 10) });
+  expect(emulator.usage().events).toBe(26);
 });

@@ -98,6 +98,13 @@ describe('elastic', () => {
     expect(policy.mock.lastCall?.[0]).toMatchObject({ slaveSpeed: 0.25, workMs: 20 });
   });
 
+  test('stops widening where an Invoke costs the master more than it saves', async () => {
+    const rig = new Rig();
+    rig.slaves.sendMs = 4;
+    rig.addChores(chores(64, 9));
+    expect(widthsOf(await settled(rig))).toEqual([12]);
+  });
+
   test('puts the tasks of several rooms into one Invoke', async () => {
     const rig = new Rig();
     const loads = [chores(2, 1), chores(3, 1), chores(4, 1)];
@@ -172,6 +179,7 @@ describe('a policy of your own', () => {
       peakTaskCount: 10,
       frameMs: 50,
       roundTripMs: 10,
+      sendMs: 0,
       slaveSpeed: 1,
       previousSlaves: 3,
     });

@@ -73,6 +73,7 @@ export class Rig {
   /** How the slaves behave. A test may change it at any time. */
   readonly slaves = {
     speed: 1,
+    sendMs: 0,
     roundTripMs: (): number => 10,
     fault: (): 'failed' | 'throttled' | undefined => undefined,
   };
@@ -144,6 +145,7 @@ export class Rig {
   async #invoke(batch: Group[]) {
     const invoke = { batch, taskCount: batch.flatMap(({ tasks }) => tasks).length, workMs: 0 };
     this.#frame.invokes.push(invoke);
+    this.clock.spend(this.slaves.sendMs);
     this.peakInFlight = Math.max(this.peakInFlight, ++this.inFlight);
     const reply = this.slaves.fault() ?? {
       ...this.#slaveRunner.run(decode(batchSchema, encode(batchSchema, batch))),

@@ -9,7 +9,6 @@ import {
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../../engine/contracts/limits.ts';
 import { PRICES } from '../../../engine/contracts/prices.ts';
-import { PRICES as METERED_PRICES } from '../../../local-emulator/index.ts';
 import { History } from '../../../web-client/console/control/history.ts';
 import { ledgerBuild } from '../../simulation/ledger.ts';
 import { codeOf } from '../social/people.ts';
@@ -154,10 +153,6 @@ describe('telemetry', () => {
     for (const master of world.masters) master.kill();
     await world.clock.advance(3000);
     expect(await phase()).toBe('waking');
-  });
-
-  it('uses the prices that `load` does', () => {
-    expect(PRICES).toEqual(METERED_PRICES);
   });
 });
 
