@@ -33,8 +33,10 @@ describe('the chase on the whole stack', () => {
     expect(emitted.map(({ name }) => name).sort()).toEqual(Object.keys(METRICS).sort());
     expect(invalidDocuments).toBe(0);
     await expect
-      .poll(() => Object.values(platform.emulator.stats().functions).map(({ running }) => running))
-      .toEqual([0, 0, 0, 0]);
+      .poll(() =>
+        Object.values(platform.emulator.stats().functions).filter(({ running }) => running > 0),
+      )
+      .toEqual([]);
   });
 
   it('gives each ghost a slave under per-task', async () => {

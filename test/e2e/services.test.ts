@@ -32,7 +32,7 @@ describe.skipIf(findBrowser() === undefined)('the services in a browser', () => 
     await review(guest.page, 'join');
     await review(host.page, 'signed-out');
     await press(host.page, 'Continue as a guest');
-    await host.page.getByLabel(/Nickname in/).fill(NICKNAME);
+    await host.page.getByLabel('Nickname in Maze chase').fill(NICKNAME);
     await press(host.page, 'Save nickname');
     await host.page.getByText('Saved.').waitFor();
     await expectAsText(host.page, NICKNAME, 'account');

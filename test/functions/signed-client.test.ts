@@ -24,6 +24,8 @@ let answer: Answer;
 let socketCount = 0;
 const server = createServer((request, response) => {
   const { method, url, headers } = request;
+  // The SDK would set its clock by this, which the test has stopped.
+  response.sendDate = false;
   void text(request).then((body) => {
     heard.push({ method, url, headers, body });
     answer(response);

@@ -164,6 +164,7 @@ test('what holds data or an address keeps its logical id', () => {
     'PlatformGatewayLogs6907FAB2',
     'PlatformHttpApiD2CDE373',
     'PlatformMasterLogs22C59BFB',
+    'PlatformSenderLogsD43123A3',
     'PlatformSiteBucket668D536B',
     'PlatformSiteUploadLogsF916A778',
     'PlatformSlaveLogsF326B74B',

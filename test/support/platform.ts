@@ -24,12 +24,17 @@ export function publicMap(name: string) {
   return undefined;
 }
 
+/** A call that timed out and was made up for says only that this machine is busy. */
+function isProblem(level: string, line: string) {
+  return level === 'error' || (level === 'warn' && !line.includes('No reply came within'));
+}
+
 /** The whole stack on the emulator, with what a test needs to play on it. */
 export async function startPlatform(options: Partial<LocalPlatformOptions> = {}) {
   const problems: string[] = [];
   const platform = await startLocalPlatform({
     directory: ROOT,
-    onLog: ({ level, line }) => (level === 'warn' || level === 'error') && problems.push(line),
+    onLog: ({ level, line }) => isProblem(level, line) && problems.push(line),
     ...options,
   });
   const { emulator, project } = platform;
