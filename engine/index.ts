@@ -24,6 +24,7 @@ export {
   type Sender,
   type SentBy,
   type TaskDefinition,
+  type Timer,
 } from './game/definition.ts';
 export {
   automatic,
@@ -34,6 +35,7 @@ export {
 } from './game/life-cycle.ts';
 export { option, type Option, type OptionValue, type OptionValues } from './game/options.ts';
 export { Random } from './game/random.ts';
+export { saveFormat, type PackedSave, type SaveDefinition, type SaveFormat } from './game/saves.ts';
 export type { Infer, Schema } from './schema/schema.ts';
 export type { Bounds } from './schema/sequences.ts';
 export type { Schemas, Tagged } from './schema/structs.ts';

@@ -64,7 +64,7 @@ export class TrialMatch {
     await this.#until(() => this.responsesMs.length >= sent);
     const detail = `${this.responsesMs.length} of ${sent} commands came back in a view`;
     if (this.responsesMs.length >= sent || this.#isOver) return { detail };
-    const isStopped = (await this.#status()).phase !== 'running';
+    const isStopped = !['running', 'sleeping'].includes((await this.#status()).phase);
     const code = isStopped ? 'master-cannot-checkpoint' : 'unexplained';
     throw explainEnvelopes(this.#tap.envelopes) ?? new Finding(code, `Only ${detail}.`);
   }

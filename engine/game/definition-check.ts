@@ -31,6 +31,7 @@ const option = is(
 const command = fields<CommandDefinition<unknown, unknown, unknown>>('{ from, args, execute }', {
   from: oneOf('player', 'task', 'system'),
   args: schema,
+  durable: optional(flag),
   isValid: optional(method('isValid(room, by, args)')),
   execute: method('execute(room, by, args)'),
   predict: optional(method('predict(scene, by, args)')),
@@ -51,6 +52,16 @@ const bots = fields<NonNullable<Game['bots']>>('{ memory, setup }, with its thin
   name: optional(method('name(seat)')),
   thinkFrames: optional(method('thinkFrames(room, seat)')),
   delayFrames: optional(number),
+});
+
+const save = fields<NonNullable<Game['save']>>('{ format, load, of, unload }', {
+  format: is(
+    'a format, such as saveFormat(t.struct({ coins: t.int() }))',
+    (value) => isRecord(value) && typeof value.migratedTo === 'function',
+  ),
+  load: method('load(room, seat, save)'),
+  of: method('of(room, seat)'),
+  unload: method('unload(room, seat)'),
 });
 
 const preset = fields<Preset<object>>('{ name, description, options }', {
@@ -78,6 +89,7 @@ const GAME_FIELDS: Fields<Game> = {
   ),
   playsOverHttp: optional(flag),
   playsOffline: optional(flag),
+  sleeps: optional(method('sleeps(options)')),
   frameRate: number,
   options: optional(byName('options by name', option)),
   world: optional(method('world(map)')),
@@ -97,6 +109,8 @@ const GAME_FIELDS: Fields<Game> = {
     fields<NonNullable<Game['briefing']>>('{ schema, of }', { schema, of: method('of(room)') }),
   ),
   bots: optional(bots),
+  timers: optional(method('timers(room)')),
+  save: optional(save),
   join: optional(method('join(room, seat)')),
   leave: optional(method('leave(room, seat)')),
   step: method('step(room)'),

@@ -5,6 +5,7 @@ import type { LifeCycle } from './life-cycle.ts';
 import type { Option, OptionValues } from './options.ts';
 import { problemsOf } from './problems.ts';
 import type { Random } from './random.ts';
+import type { SaveDefinition } from './saves.ts';
 
 /** A player's or a bot's place in a room. */
 export interface Seat {
@@ -24,8 +25,10 @@ export interface Room<State, Options, World> {
   readonly options: Options;
   /** The static data. Never change it: other rooms share it. */
   readonly world: World;
-  /** The only clock that the rules may use. It counts from 1, and also before the start. */
+  /** Counts the steps from 1, also before the start. It stands still while the room is paused. */
   readonly frame: number;
+  /** The real time, in whole milliseconds since 1970 and to about a second. It never goes back. */
+  readonly timeMs: number;
   /** The only source of chance that the rules may use. */
   readonly random: Random;
   /** In order of seat number. A player's is below `players.max`; `bots.count` adds seats from there. */
@@ -60,10 +63,12 @@ export interface Sender {
 
 /** One kind of change to a room: who may ask for it, when it is allowed, and what it does. */
 export interface CommandDefinition<Args, GameRoom, GameScene> {
-  /** Who may send it. From anyone else it is refused. `system` is reserved for the platform. */
+  /** Who may send it. From anyone else it is refused. `system` is for `timers`. */
   readonly from: 'player' | 'task' | 'system';
   /** What it carries. Nothing that does not fit reaches the rules, whatever a phone sends. */
   readonly args: Schema<Args>;
+  /** Nobody sees its result until a checkpoint holds it, so no crash takes back what was seen. */
+  readonly durable?: boolean;
   /** True to accept. Text refuses, and goes back to the sender. It must change nothing. */
   isValid?(room: GameRoom, by: Sender, args: Args): boolean | string;
   /** Changes the state. It runs on the master, once the command is accepted. */
@@ -89,6 +94,9 @@ export type Command<Commands = Record<string, unknown>> = {
   [Name in keyof Commands & string]: { name: Name; args: Commands[Name] };
 }[keyof Commands & string];
 
+/** A command of the `system`, and the `room.timeMs` from which it is due. */
+export type Timer<Commands = Record<string, unknown>> = Command<Commands> & { atMs: number };
+
 /** A ready-made way to play, which the home screen offers. */
 export interface Preset<Options> {
   /** The label of its button. */
@@ -109,6 +117,7 @@ export interface Game<
   Tasks = Record<string, unknown>,
   Briefing = unknown,
   Memory = unknown,
+  Save = unknown,
 > {
   /** Lower-case letters, digits and hyphens. It appears in addresses. */
   readonly id: string;
@@ -131,8 +140,10 @@ export interface Game<
   readonly lifeCycle?: LifeCycle;
   /** Slow enough to play with a view a second and answers after two, where no socket opens. */
   readonly playsOverHttp?: boolean;
-  /** False keeps it from being played alone on the phone, as cloud saves need. True unless given. */
+  /** False keeps it from being played alone on the phone, as a `save` does. True unless given. */
   readonly playsOffline?: boolean;
+  /** Whether a room runs no loop, and steps only when a player acts or a timer is due. False unless given. */
+  sleeps?(options: Options): boolean;
   /** Steps a second, from 1 to 60. A player is sent at most 10 views a second. */
   readonly frameRate: number;
   /** What may be chosen when a room is made. Declare each with `option`. */
@@ -175,6 +186,10 @@ export interface Game<
   };
   /** Players whose thinking runs on slaves. Without it, bots follow `script`. */
   readonly bots?: BotsDefinition<Memory, State, Options, World>;
+  /** What is due when, read off the state. Each command must remove its own cause. */
+  timers?(room: Room<State, Options, World>): Iterable<NoInfer<Timer<Commands>>>;
+  /** What a player keeps from room to room. */
+  readonly save?: SaveDefinition<Save, Room<State, Options, World>>;
   /** A player or a bot has taken a seat, before or after the start. Not called for one who was only away. */
   join?(room: Room<State, Options, World>, seat: number): void;
   /** The seat is given up for good. A player who is only away still has theirs. */
@@ -218,10 +233,12 @@ export function defineGame<
   Tasks = Record<never, never>,
   Briefing = undefined,
   Memory = undefined,
+  Save = undefined,
   const Senders = unknown,
 >(
-  game: Game<State, Options, World, View, Commands, Tasks, Briefing, Memory> & SentBy<Senders>,
-): Game<State, Options, World, View, Commands, Tasks, Briefing, Memory> & SentBy<Senders>;
+  game: Game<State, Options, World, View, Commands, Tasks, Briefing, Memory, Save> &
+    SentBy<Senders>,
+): Game<State, Options, World, View, Commands, Tasks, Briefing, Memory, Save> & SentBy<Senders>;
 export function defineGame(game: Game): Game {
   const problems = problemsOf(game);
   if (problems.length > 0) {

@@ -73,6 +73,7 @@ export function shapeHashOf(game: Game, packedMap: string): number {
     schemasOf(game).memory.shape,
     ...Object.entries(game.commands).map(([name, { args }]) => name + args.shape),
     ...Object.entries(game.tasks ?? {}).map(([name, { input }]) => name + input.shape),
+    ...(game.save ? ['save'] : []),
     packedMap,
   ];
   return hashBytes(new TextEncoder().encode(parts.join(';')));

@@ -10,10 +10,10 @@ export function soloRequests(rules: Pick<Game, 'lifeCycle'>): Map<number, SeatRe
 
 /** Whether the game allows offline play, and would start with one player. */
 export function canPlayOffline(
-  rules: Pick<Game, 'playsOffline' | 'players' | 'lifeCycle'>,
+  rules: Pick<Game, 'playsOffline' | 'save' | 'players' | 'lifeCycle'>,
 ): boolean {
   const { playsOffline = true, players } = rules;
-  if (!playsOffline || players.min > 1) return false;
+  if (!playsOffline || rules.save || players.min > 1) return false;
   return lifeCycleOf(rules).starts({
     players,
     seats: new Map([[SOLO_SEAT, { isConnected: true, isBot: false }]]),

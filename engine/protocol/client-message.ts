@@ -30,3 +30,8 @@ export const clientMessageSchema = t.struct({
 });
 
 export type ClientMessage = Infer<typeof clientMessageSchema>;
+
+/** Whether its sender is waiting for a view. A heartbeat's is not, and so lets a room sleep on. */
+export function needsAnswer({ commands, isWaiting, wantsWholeView }: ClientMessage): boolean {
+  return isWaiting || wantsWholeView || commands.length > 0;
+}

@@ -4,6 +4,8 @@ const NOTICES = {
   'oversized-message': 'The message is too long.',
   left: 'You have left the match.',
   replaced: 'You are playing this match somewhere else now.',
+  'playing-elsewhere': 'You have taken your saved game to another room.',
+  'bad-save': 'Your saved game could not be opened, and has been left as it is.',
   'seat-lost': 'You were away too long, and your seat was given up.',
   removed: 'You were removed from this match.',
   banned: 'You may no longer play this game.',

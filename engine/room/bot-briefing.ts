@@ -14,6 +14,7 @@ const optionSchema = t.struct({
 
 const briefingSchema = t.struct({
   frame: COUNT,
+  timeMs: COUNT,
   options: t.list(optionSchema),
   players: t.map(t.struct({ nickname: t.string(), isConnected: t.bool() })),
   bots: t.list(COUNT),
@@ -26,6 +27,7 @@ type AnyRoom = Room<unknown, OptionValues, unknown>;
 export function briefBots(game: Game, room: AnyRoom, { players, bots }: Seating): Uint8Array {
   return encode(briefingSchema, {
     frame: room.frame,
+    timeMs: room.timeMs,
     options: Object.entries(room.options).map(([name, value]) => ({ name, value: tagged(value) })),
     players,
     bots: [...bots.keys()],
@@ -35,12 +37,13 @@ export function briefBots(game: Game, room: AnyRoom, { players, bots }: Seating)
 
 /** The room as it was when {@link briefBots} was called. It is only for making views. */
 export function briefedRoom(game: Game, world: unknown, briefing: Uint8Array): AnyRoom {
-  const { frame, options, players, bots, state } = decode(briefingSchema, briefing);
+  const { frame, timeMs, options, players, bots, state } = decode(briefingSchema, briefing);
   return {
     state: decode(game.state, state),
     options: Object.fromEntries(options.map(({ name, value }) => [name, value.value])),
     world,
     frame,
+    timeMs,
     seats: seatsOf(game, players, bots),
     random: new Random(0),
     end() {},

@@ -34,6 +34,7 @@ export class Bots {
   dismiss(seat: number): void {
     if (!this.#seating.bots.has(seat)) return;
     this.#room.game.leave?.(this.#room, seat);
+    this.#room.game.save?.unload(this.#room, seat);
     this.#seating.vacate(seat);
     // Its thought must not be taken for that of the seat's next holder.
     this.#room.tasks.drop(BOTS, seat);
@@ -85,6 +86,7 @@ export class Bots {
     const room = this.#room;
     const { game } = room;
     this.#seating.seatBot(seat, encode(schemasOf(game).memory, game.bots?.setup(room, seat)));
+    game.save?.load(room, seat, undefined);
     game.join?.(room, seat);
   }
 }

@@ -5,6 +5,7 @@ import { decode, encode } from '../schema/codec.ts';
 import type { Infer } from '../schema/schema.ts';
 import { checkpointSchema } from './checkpoint.ts';
 import { Match, type MatchSetup } from './match.ts';
+import { sleepFramesOf } from './timers.ts';
 import { viewTexts } from './view-feed.ts';
 
 /** A checkpoint a second and a request a second, with time to spare. */
@@ -26,9 +27,10 @@ export function checkpointView(
   const receipt = receiptOf(saved, viewer);
   if (receipt === undefined) return [];
   const match = new Match(setup, saved.match);
+  const restFrames = match.sleeps ? sleepFramesOf(match) : 0;
   const bytes = encode(updateSchema(schemasOf(setup.game).view), {
     frame: match.frame,
-    nextWithinFrames: isOver ? 0 : NEXT_WITHIN_SECONDS * setup.game.frameRate,
+    nextWithinFrames: isOver ? 0 : restFrames + NEXT_WITHIN_SECONDS * setup.game.frameRate,
     isStarted: match.isStarted,
     receipt,
     view: match.viewOf(viewer.seat),

@@ -3,7 +3,7 @@ import { refusalsSchema } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
-import { addResult, effectsSchema, type Effect } from './effects.ts';
+import { addRelease, addResult, effectsSchema, packedSaveSchema, type Effect } from './effects.ts';
 import { journalSchema, seal } from './journal.ts';
 import { askSchema } from './pending-tasks.ts';
 
@@ -17,10 +17,14 @@ const seatSchema = t.struct({
   commandsHandled: COUNT,
   /** As of the checkpoint, so that it can be kept even if the state can no longer be read. */
   score: t.optional(t.int()),
+  /** The same goes for the save. `token` names this room's lock on it. */
+  save: t.optional(packedSaveSchema),
+  token: t.optional(COUNT),
 });
 
 export const matchSchema = t.struct({
   frame: COUNT,
+  timeMs: COUNT,
   draws: COUNT,
   isStarted: t.bool(),
   seats: t.map(seatSchema),
@@ -46,8 +50,8 @@ export const checkpointSchema = t.struct({
   match: matchSchema,
   inboxes: t.map(inboxSchema),
   journal: journalSchema,
-  /** The last frame on which a player acted or arrived. */
-  activeFrame: COUNT,
+  /** When a player last acted or arrived, by the match's time. */
+  activeAtMs: COUNT,
   /** How the room's tasks have fared, for whoever asks why its AI is slow. */
   tally: tallySchema,
   isConcluded: t.bool(),
@@ -66,12 +70,21 @@ export const NO_TASKS: Readonly<TaskTally> = {
   failed: 0,
 };
 
-/** A room's last checkpoint, in which the scores and the journal's end are effects. Safe to repeat. */
+/** Whether a match has a player's save, or still owes one back. */
+export function holdsSaves({ seats, effects }: Pick<SavedMatch, 'seats' | 'effects'>): boolean {
+  const isOwed = effects.unwritten.some(({ kind }) => kind === 'release');
+  return isOwed || [...seats.values()].some(({ token }) => token !== undefined);
+}
+
+/** A room's last checkpoint, in which the scores, the saves and the journal's end are effects. Safe to repeat. */
 export function concluded(bytes: Uint8Array): { checkpoint: Uint8Array; effects: Effect[] } {
   const saved = decode(checkpointSchema, bytes);
   const { effects, seats, frame, state } = saved.match;
   if (!saved.isConcluded) {
-    for (const { actorId, score } of seats.values()) addResult(effects, actorId, score);
+    for (const seat of seats.values()) {
+      addResult(effects, seat.actorId, seat.score);
+      addRelease(effects, seat);
+    }
     seal(saved.journal, effects);
     const end = {
       chunkCount: saved.journal.chunkCount,

@@ -1,9 +1,14 @@
+import type { PackedSave } from '../game/saves.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
 
 const COUNT = t.int({ min: 0 });
 
 const MAX_DETAIL_CHARACTERS = 2048;
+
+export const SAVE_BYTES = t.bytes({ maxLength: 2 ** 18 });
+
+export const packedSaveSchema = t.struct({ version: COUNT, shapeHash: COUNT, bytes: SAVE_BYTES });
 
 /** Each names the item that it writes, so writing it again changes nothing. */
 export const effectSchema = t.union({
@@ -21,6 +26,8 @@ export const effectSchema = t.union({
     bytes: t.bytes({ maxLength: 2 ** 20 }),
   }),
   journalEnd: t.struct({ chunkCount: COUNT, frames: COUNT, stateHash: COUNT }),
+  /** Gives up the lock that `token` names, and with it writes the save back, if it was loaded. */
+  release: t.struct({ actorId: t.string(), token: COUNT, save: t.optional(packedSaveSchema) }),
 });
 
 /** Something that must outlive the room. It stays in the checkpoint until it is written. */
@@ -41,6 +48,14 @@ export function addResult(effects: Effects, actorId: string, score: number | und
 
 export function addJoin(effects: Effects, actorId: string, seat: number): void {
   effects.unwritten.push({ kind: 'joined', value: { number: ++effects.count, actorId, seat } });
+}
+
+export function addRelease(
+  effects: Effects,
+  { actorId, token, save }: { actorId: string; token?: number; save?: PackedSave },
+): void {
+  if (token !== undefined)
+    effects.unwritten.push({ kind: 'release', value: { actorId, token, save } });
 }
 
 export function addGameEvent(effects: Effects, name: string, details: object): void {

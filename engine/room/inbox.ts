@@ -48,9 +48,9 @@ export class Inbox {
   }
 
   /** The commands for `frame`. One meant for beyond `horizon` comes from a wrong clock: it runs now. */
-  takeDue(frame: number, horizon: number): Input[] {
+  takeDue(frame: number, horizon: number, most: number = LIMITS.commandsPerFrame): Input[] {
     const inputs: Input[] = [];
-    while (inputs.length < LIMITS.commandsPerFrame) {
+    while (inputs.length < most) {
       const next = this.#waiting[0];
       if (next?.number !== this.#applied + 1) break;
       if (next.frame > frame && next.frame <= horizon) break;

@@ -1,5 +1,6 @@
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
+import { SAVE_BYTES } from './effects.ts';
 
 const COUNT = t.int({ min: 0 });
 
@@ -27,11 +28,22 @@ export function noSteering(): Steering {
   };
 }
 
+/** A player's save, locked to this room. `bytes` are in the game's newest format; a new player has none. */
+const loanSchema = t.struct({ token: COUNT, bytes: t.optional(SAVE_BYTES) });
+
+export type Loan = Infer<typeof loanSchema>;
+
 /** Everything that can change a match, beside tasks' answers. */
 export const inputSchema = t.union({
   player: t.struct({ seat: COUNT, lateFrames: COUNT, command: t.bytes() }),
-  system: t.struct({ command: t.bytes() }),
-  join: t.struct({ seat: COUNT, actorId: t.string(), nickname: t.string() }),
+  /** The real time, when the match's own has fallen behind it. */
+  clock: t.struct({ timeMs: COUNT }),
+  join: t.struct({
+    seat: COUNT,
+    actorId: t.string(),
+    nickname: t.string(),
+    loan: t.optional(loanSchema),
+  }),
   leave: t.struct({ seat: COUNT }),
   presence: t.struct({ seat: COUNT, isConnected: t.bool() }),
   steer: steeringSchema,

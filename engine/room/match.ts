@@ -3,16 +3,18 @@ import type { Command, Game, Room, Seat, Sender } from '../game/definition.ts';
 import { lifeCycleOf } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
 import { Random } from '../game/random.ts';
+import type { PackedSave } from '../game/saves.ts';
 import { schemasOf } from '../game/schemas.ts';
 import type { Insight } from '../protocol/insight.ts';
 import { CodecError } from '../schema/codec-error.ts';
 import { decode, encode } from '../schema/codec.ts';
 import { Bots } from './bots.ts';
 import type { MatchSeat, SavedMatch } from './checkpoint.ts';
-import { addGameEvent, addJoin, addResult, type Effects } from './effects.ts';
+import { addGameEvent, addJoin, addRelease, addResult, type Effects } from './effects.ts';
 import { noSteering, type Input, type Steering } from './input.ts';
 import { PendingTasks, type Ask, type DueAnswer, type TaskName } from './pending-tasks.ts';
 import { Seating } from './seating.ts';
+import { runDueTimers } from './timers.ts';
 
 const NO_SEAT = -1;
 const REMEMBERED_ACTORS = 8192;
@@ -45,7 +47,11 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   readonly random: Random;
   readonly tasks: PendingTasks;
   readonly effects: Effects;
+  readonly sleeps: boolean;
   frame: number;
+  timeMs: number;
+  /** The last frame since this object was made on which something durable happened. */
+  durableFrame = 0;
   isEnded = false;
   /** In no checkpoint: each master begins by journalling it anew. */
   steering: Steering = noSteering();
@@ -66,7 +72,9 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.#seating = new Seating(game, saved?.seats, saved?.bots);
     this.#bots = new Bots(this, this.#seating);
     this.tasks = new PendingTasks(game, saved?.asks);
+    this.sleeps = game.sleeps?.(options) ?? false;
     this.frame = saved?.frame ?? 0;
+    this.timeMs = saved?.timeMs ?? 0;
     this.effects = saved?.effects ?? { count: 0, unwritten: [] };
     this.#isStarted = saved?.isStarted ?? false;
   }
@@ -84,9 +92,10 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     return this.#isStarted;
   }
 
-  /** One frame: the inputs in their order, then the answers that are due, then the rules. */
+  /** One frame: the timers, the inputs in their order, then the answers that are due, then the rules. */
   step(inputs: readonly Input[]): StepReport {
     this.frame++;
+    this.#passTime(inputs);
     const refusals = new Map<Input, string>();
     for (const input of inputs) {
       const reason = this.#apply(input);
@@ -133,9 +142,13 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   /** Shares parts with the match: encode it before the next step. */
   save(): SavedMatch {
     const { players, bots } = this.#seating;
-    for (const [seat, holder] of players) holder.score = this.#scoreOf(seat);
+    for (const [seat, holder] of players) {
+      holder.score = this.#scoreOf(seat);
+      holder.save = this.#saveOf(seat);
+    }
     return {
       frame: this.frame,
+      timeMs: this.timeMs,
       draws: this.random.draws,
       isStarted: this.#isStarted,
       seats: players,
@@ -144,6 +157,20 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       effects: this.effects,
       state: encode(this.game.state, this.state),
     };
+  }
+
+  /** A sleeping room's frames take no time: all that it has comes from its wakings. */
+  #passTime(inputs: readonly Input[]): void {
+    const timeAt = (frame: number): number => Math.floor((frame * 1000) / this.game.frameRate);
+    if (!this.sleeps) this.timeMs += timeAt(this.frame) - timeAt(this.frame - 1);
+    for (const { kind, value } of inputs) {
+      if (kind === 'clock') this.timeMs = Math.max(this.timeMs, value.timeMs);
+    }
+    this.#runTimers();
+  }
+
+  #runTimers(): void {
+    runDueTimers(this, (timer) => this.#run(timer, 'system', { seat: NO_SEAT, lateFrames: 0 }));
   }
 
   #takeAnswer({ key, isThought, answer, lateFrames, slave }: DueAnswer): void {
@@ -179,8 +206,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
 
   /** Returns the reason if the input is refused. */
   #apply({ kind, value }: Input): string | undefined {
-    if (kind === 'system')
-      return this.#receive(value.command, kind, { seat: NO_SEAT, lateFrames: 0 });
+    if (kind === 'clock') return undefined;
     if (kind === 'steer') return void (this.steering = value);
     if (kind === 'join') return this.#join(value);
     const seat = this.players.get(value.seat);
@@ -190,18 +216,11 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     if (kind === 'leave') this.#leave(value.seat, seat);
     if (kind !== 'player') return undefined;
     seat.commandsHandled++;
-    return this.#receive(value.command, kind, { seat: value.seat, lateFrames: value.lateFrames });
+    return this.#receive(value.command, { seat: value.seat, lateFrames: value.lateFrames });
   }
 
-  #join({
-    seat,
-    actorId,
-    nickname,
-  }: {
-    seat: number;
-    actorId: string;
-    nickname: string;
-  }): undefined {
+  #join({ seat, actorId, nickname, loan }: Extract<Input, { kind: 'join' }>['value']): undefined {
+    const { save } = this.game;
     this.#bots.dismiss(seat);
     this.#seating.seatPlayer(seat, {
       actorId,
@@ -209,22 +228,36 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       isConnected: true,
       commandsHandled: 0,
       score: undefined,
+      save: undefined,
+      token: loan?.token,
     });
     addJoin(this.effects, actorId, seat);
+    save?.load(this, seat, loan?.bytes && decode(save.format.schema, loan.bytes));
     this.game.join?.(this, seat);
+    // A save may bring timers that fell due while it lay in the table.
+    this.#runTimers();
+  }
+
+  #saveOf(seat: number): PackedSave | undefined {
+    const { save } = this.game;
+    return save?.format.pack(save.of(this, seat));
   }
 
   #scoreOf(seat: number): number | undefined {
     return this.game.score?.(this, seat);
   }
 
-  #leave(seat: number, { actorId }: MatchSeat): void {
+  #leave(seat: number, { actorId, token }: MatchSeat): void {
     addResult(this.effects, actorId, this.#scoreOf(seat));
     this.game.leave?.(this, seat);
+    addRelease(this.effects, { actorId, token, save: this.#saveOf(seat) });
+    // Another room may be waiting for the save.
+    if (token !== undefined) this.durableFrame = this.frame;
+    this.game.save?.unload(this, seat);
     this.#seating.vacate(seat);
   }
 
-  #receive(bytes: Uint8Array, origin: 'player' | 'system', by: Sender): string | undefined {
+  #receive(bytes: Uint8Array, by: Sender): string | undefined {
     let command: Command;
     try {
       command = schemasOf(this.game).decodeCommand(bytes);
@@ -232,7 +265,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
       if (!(error instanceof CodecError)) throw error;
       return `This is not a command of "${this.game.id}": ${error.message}.`;
     }
-    return this.#run(command, origin, by);
+    return this.#run(command, 'player', by);
   }
 
   #run({ name, args }: Command, origin: string, by: Sender): string | undefined {
@@ -241,6 +274,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     const verdict = definition.isValid ? definition.isValid(this, by, args) : true;
     if (verdict !== true) return verdict || `"${name}" is not allowed now.`;
     definition.execute(this, by, args);
+    if (definition.durable) this.durableFrame = this.frame;
     return undefined;
   }
 }

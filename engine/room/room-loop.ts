@@ -4,15 +4,19 @@ import { schemasOf } from '../game/schemas.ts';
 import type { ClientMessage } from '../protocol/client-message.ts';
 import { EMPTY_RECEIPT, updateSchema, type Update } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
-import { checkpointSchema, NO_TASKS, type TaskTally } from './checkpoint.ts';
+import { checkpointSchema, holdsSaves, NO_TASKS, type TaskTally } from './checkpoint.ts';
 import type { Effect } from './effects.ts';
 import { Inbox } from './inbox.ts';
-import { steeringSchema, type Input, type Steering } from './input.ts';
+import { steeringSchema, type Input, type Loan, type Steering } from './input.ts';
 import { openJournal, record, sealIfFull, type Journal } from './journal.ts';
 import { Match, type MatchSetup } from './match.ts';
 import type { Ask } from './pending-tasks.ts';
-import { ViewFeed, type FeedSetup, type Outlet } from './view-feed.ts';
+import { postingFramesOf, ViewFeed, type FeedSetup, type Outlet } from './view-feed.ts';
+import { ViewHold } from './view-hold.ts';
 import type { Gauges } from './vitals-meter.ts';
+
+/** A running match keeps time by its frames, and is told the real time only when this far behind. */
+const DRIFT_MS = 1000;
 
 /** Who holds a seat, and the last that was heard from them. */
 export interface Visitor {
@@ -26,6 +30,14 @@ export interface Visitor {
   readonly outlet: Outlet | undefined;
 }
 
+/** What the host knows of a frame, beside its visitors. */
+export interface Surroundings {
+  readonly steering?: Steering;
+  readonly nowMs?: number;
+  /** By actor. In a game with saves, nobody joins without one. */
+  readonly loans?: ReadonlyMap<string, Loan>;
+}
+
 export interface RoomSetup extends MatchSetup {
   /** Recorded in the journal, which only the same code can replay. */
   readonly codeHash?: string;
@@ -35,6 +47,8 @@ export interface Snapshot {
   readonly checkpoint: Uint8Array;
   /** Safe to write once the checkpoint is stored: no crash can take them back then. */
   readonly effects: readonly Effect[];
+  /** Then the room's item must not be swept. */
+  readonly holdsSaves: boolean;
   /** Call once it is stored. Its commands then count as acknowledged. */
   confirm(): void;
 }
@@ -61,45 +75,64 @@ export class RoomLoop {
   readonly #feedSetup: FeedSetup;
   readonly #inboxes = new Map<number, Inbox>();
   readonly #links = new Map<number, Link>();
-  #activeFrame: number;
+  readonly #hold: ViewHold;
+  #activeAtMs: number;
   #isSteered = false;
+  #isTold = false;
 
   constructor(setup: RoomSetup, epoch: number, checkpoint?: Uint8Array) {
     const saved = checkpoint && decode(checkpointSchema, checkpoint);
     this.match = new Match(setup, saved?.match);
     this.tally = saved?.tally ?? { ...NO_TASKS };
     this.#journal = openJournal(setup.codeHash ?? '', this.match.effects, saved?.journal);
-    this.#activeFrame = saved?.activeFrame ?? 0;
+    this.#activeAtMs = saved?.activeAtMs ?? 0;
+    this.#hold = new ViewHold(postingFramesOf(setup.game.frameRate));
     for (const [seat, inbox] of saved?.inboxes ?? [])
       this.#inboxes.set(seat, new Inbox(seat, inbox));
     const { view } = schemasOf(setup.game);
     this.#feedSetup = { schema: updateSchema(view), view, epoch, frameRate: setup.game.frameRate };
   }
 
-  /** For how many frames no player has acted or arrived. */
-  get idleFrames(): number {
-    return this.match.frame - this.#activeFrame;
+  /** When a player last acted or arrived. */
+  get activeAtMs(): number {
+    return this.#activeAtMs;
+  }
+
+  /** Whether views are held back until a checkpoint is confirmed, which should then come at once. */
+  get awaitsCheckpoint(): boolean {
+    return this.#hold.holdsViews;
   }
 
   /** `visitors` holds every taken seat, and the spectators. */
-  runFrame(visitors: ReadonlyMap<number, Visitor>, steering?: Steering): FrameReport {
-    const inputs = [...this.#collect(visitors), ...this.#steer(steering)];
+  runFrame(visitors: ReadonlyMap<number, Visitor>, surroundings: Surroundings = {}): FrameReport {
+    const report = this.stepFrame(visitors, surroundings);
+    if (!this.#hold.holdsViews) this.#send(visitors);
+    this.vitals.lap?.('send');
+    return report;
+  }
+
+  /** A frame that sends nothing. */
+  stepFrame(visitors: ReadonlyMap<number, Visitor>, surroundings: Surroundings): FrameReport {
+    const { steering, nowMs, loans } = surroundings;
+    const inputs = [
+      ...this.#tell(nowMs),
+      ...this.#collect(visitors, loans),
+      ...this.#steer(steering),
+    ];
     const lateTasks = this.#step(inputs);
     this.vitals.lap?.('step');
     const asks = this.match.think();
     this.vitals.lap?.('think');
-    this.#send(visitors);
-    this.vitals.lap?.('send');
     return { asks, lateTasks };
   }
 
-  /** Tells everyone that the match is over, with its last view. */
-  async announceEnd(visitors: ReadonlyMap<number, Visitor>): Promise<void> {
+  /** Sends everyone this loop's last view. With no next one promised, it says that the match is over. */
+  async signOff(visitors: ReadonlyMap<number, Visitor>, nextWithinFrames = 0): Promise<void> {
     const posts = [...visitors].map(async ([seat, visitor]) => {
       const isSeated = this.match.players.get(seat)?.actorId === visitor.actorId;
       if (!visitor.outlet || !(isSeated || this.#isWatching(seat))) return;
       const { feed } = this.#linkOf(seat, visitor);
-      await feed.finish(this.#updateFor(seat, visitor), visitor.outlet);
+      await feed.finish({ ...this.#updateFor(seat, visitor), nextWithinFrames }, visitor.outlet);
     });
     await Promise.all(posts);
   }
@@ -108,33 +141,46 @@ export class RoomLoop {
     const held = [...this.#inboxes].map(([seat, inbox]) => ({ seat, inbox, saved: inbox.save() }));
     const inboxes = new Map(held.map(({ seat, saved }) => [seat, saved]));
     sealIfFull(this.#journal, this.match.effects);
+    const match = this.match.save();
     return {
       checkpoint: encode(checkpointSchema, {
-        match: this.match.save(),
+        match,
         inboxes,
         journal: this.#journal,
-        activeFrame: this.#activeFrame,
+        activeAtMs: this.#activeAtMs,
         tally: this.tally,
         isConcluded: false,
       }),
       effects: [...this.match.effects.unwritten],
-      confirm() {
+      holdsSaves: holdsSaves(match),
+      confirm: () => {
+        this.#hold.stored(match.frame);
         for (const { inbox, saved } of held) inbox.acknowledge(saved.applied);
       },
     };
   }
 
+  #tell(nowMs: number | undefined): Input[] {
+    if (nowMs === undefined || nowMs < this.match.timeMs + (this.#isTold ? DRIFT_MS : 0)) return [];
+    this.#isTold = true;
+    return [{ kind: 'clock', value: { timeMs: Math.floor(nowMs) } }];
+  }
+
   /** Seat by seat, so the order never depends on whose message came first. */
-  #collect(visitors: ReadonlyMap<number, Visitor>): Input[] {
+  #collect(visitors: ReadonlyMap<number, Visitor>, loans: Surroundings['loans']): Input[] {
+    const { game, players, sleeps } = this.match;
     const frame = this.match.frame + 1;
+    // A sleeping room has no later frame for a command to wait for.
+    const horizon = sleeps ? frame : frame + game.frameRate;
     const inputs: Input[] = [];
-    for (let seat = 0; seat < this.match.game.players.max; seat++) {
+    for (let seat = 0; seat < game.players.max; seat++) {
       const visitor = visitors.get(seat);
-      inputs.push(...this.#seatChanges(seat, visitor));
-      const isSeated = this.match.players.get(seat)?.actorId === visitor?.actorId;
-      if (visitor === undefined || !(isSeated || visitor.outlet)) continue;
+      const changes = this.#seatChanges(seat, visitor, loans);
+      inputs.push(...changes);
+      const isSeated = players.get(seat)?.actorId === visitor?.actorId;
+      if (visitor === undefined || !(isSeated || changes.at(-1)?.kind === 'join')) continue;
       const inbox = this.#read(seat, visitor, frame);
-      inputs.push(...inbox.takeDue(frame, frame + this.match.game.frameRate));
+      inputs.push(...inbox.takeDue(frame, horizon, this.#hold.holdsCommands ? 0 : undefined));
     }
     // Of a spectator's message only the wish for a whole view is heard.
     for (const [seat, visitor] of visitors) if (this.#isWatching(seat)) this.#hear(seat, visitor);
@@ -153,7 +199,7 @@ export class RoomLoop {
     return [{ kind: 'steer', value: steering }];
   }
 
-  #seatChanges(seat: number, visitor: Visitor | undefined): Input[] {
+  #seatChanges(seat: number, visitor: Visitor | undefined, loans: Surroundings['loans']): Input[] {
     const holder = this.match.players.get(seat);
     const isConnected = visitor?.outlet !== undefined;
     if (holder !== undefined && holder.actorId === visitor?.actorId) {
@@ -164,11 +210,11 @@ export class RoomLoop {
     this.#inboxes.delete(seat);
     this.#links.delete(seat);
     const changes: Input[] = holder ? [{ kind: 'leave', value: { seat } }] : [];
-    if (visitor && isConnected) {
-      const { actorId, nickname } = visitor;
-      changes.push({ kind: 'join', value: { seat, actorId, nickname } });
-    }
-    return changes;
+    if (visitor?.outlet === undefined) return changes;
+    const { actorId, nickname } = visitor;
+    const loan = loans?.get(actorId);
+    if (this.match.game.save && loan === undefined) return changes;
+    return [...changes, { kind: 'join', value: { seat, actorId, nickname, loan } }];
   }
 
   #read(seat: number, visitor: Visitor, frame: number): Inbox {
@@ -193,7 +239,9 @@ export class RoomLoop {
     for (const inbox of this.#inboxes.values()) inbox.noteRefusals(refusals);
     const accepted = inputs.filter((input) => !refusals.has(input));
     record(this.#journal, this.match.frame, { inputs: accepted, missed, arrived });
-    if (inputs.some(({ kind }) => kind !== 'steer')) this.#activeFrame = this.match.frame;
+    if (inputs.some(({ kind }) => kind !== 'steer' && kind !== 'clock'))
+      this.#activeAtMs = this.match.timeMs;
+    this.#hold.stepped(this.match.durableFrame);
     this.tally.late += missed.length;
     return missed.length;
   }

@@ -13,6 +13,11 @@ export interface FeedSetup {
   readonly frameRate: number;
 }
 
+/** The fewest frames from one post to a connection to the next. */
+export function postingFramesOf(frameRate: number): number {
+  return Math.ceil(frameRate / LIMITS.postsPerSecond);
+}
+
 /** One connection's updates: when they go, and what each is a change from. */
 export class ViewFeed {
   readonly #setup: FeedSetup;
@@ -26,7 +31,7 @@ export class ViewFeed {
   constructor(setup: FeedSetup, seat: number) {
     this.#seat = seat;
     this.#setup = setup;
-    this.#busyFrames = Math.ceil(setup.frameRate / LIMITS.postsPerSecond);
+    this.#busyFrames = postingFramesOf(setup.frameRate);
   }
 
   /** One post at a time: a slow connection gets fewer updates, each with more change in it. */
@@ -54,11 +59,11 @@ export class ViewFeed {
     this.#posting = this.#post({ ...current, nextWithinFrames }, outlet);
   }
 
-  /** Sends a match's last update. It is whole, since nothing follows that could repair it. */
-  async finish(current: Omit<Update, 'nextWithinFrames'>, outlet: Outlet): Promise<void> {
+  /** Sends this feed's last update. It is whole, since nothing follows that could repair it. */
+  async finish(update: Update, outlet: Outlet): Promise<void> {
     await this.#posting;
     this.forgetBase();
-    await this.#post({ ...current, nextWithinFrames: 0 }, outlet);
+    await this.#post(update, outlet);
   }
 
   /** Seats post on different frames, so that no one frame bears all of a room's posts. */

@@ -1,13 +1,18 @@
 import { LIMITS } from '../contracts/limits.ts';
-import { seatCountOf, type Scene, type Seat } from '../game/definition.ts';
+import { seatCountOf, type Game, type Scene, type Seat } from '../game/definition.ts';
 import { lifeCycleOf, mayAsk, type SeatRequest } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
+import type { PackedSave } from '../game/saves.ts';
 import { schemasOf } from '../game/schemas.ts';
 import type { Input } from '../room/input.ts';
 import type { Match } from '../room/match.ts';
 import { decode, encode } from '../schema/codec.ts';
 import type { Simulation } from './simulation.ts';
-import type { TestRoom } from './test-room.ts';
+import type { TestRoom, TestRoomSetup } from './test-room.ts';
+
+const START_MS = Date.UTC(2026, 0, 1);
+
+const actorIn = (seat: number): string => `test:${seat}`;
 
 /** Stands in for the lobby and the sockets: it turns calls into a simulation's inputs. */
 export class LocalRoom implements TestRoom {
@@ -18,13 +23,18 @@ export class LocalRoom implements TestRoom {
   readonly #requests = new Map<number, SeatRequest>();
   readonly #isManual: boolean;
   readonly #inputs: Input[] = [];
+  /** By actor, the saves of those who have left. */
+  readonly #released = new Map<string, PackedSave | undefined>();
+  readonly #startMs: number;
   #filledSeats = 0;
   #botCount: number | undefined;
 
-  constructor(simulation: Simulation, isManual = false) {
+  constructor(simulation: Simulation, { isManual = false, timeMs = START_MS }: TestRoomSetup = {}) {
     this.#simulation = simulation;
     this.#match = simulation.match;
     this.#isManual = isManual;
+    this.#startMs = timeMs;
+    this.#inputs.push({ kind: 'clock', value: { timeMs } });
   }
 
   get state(): unknown {
@@ -43,6 +53,10 @@ export class LocalRoom implements TestRoom {
     return this.#match.frame;
   }
 
+  get timeMs(): number {
+    return Math.max(this.#startMs, this.#match.timeMs);
+  }
+
   get isStarted(): boolean {
     return this.#match.isStarted;
   }
@@ -55,13 +69,16 @@ export class LocalRoom implements TestRoom {
     return this.#match.isEnded;
   }
 
-  join(): number {
-    const { max } = this.#match.game.players;
+  join(save?: unknown): number {
+    const { game } = this.#match;
+    const { max } = game.players;
+    const bytes = save === undefined ? undefined : this.#saves().format.pack(save).bytes;
     let seat = 0;
     while (this.#taken.has(seat)) seat++;
     if (seat >= max) throw new RangeError(`All ${max} seats are taken.`);
     this.#taken.add(seat);
-    const value = { seat, actorId: `test:${seat}`, nickname: `Player ${seat + 1}` };
+    const loan = game.save && { token: 1, bytes };
+    const value = { seat, actorId: actorIn(seat), nickname: `Player ${seat + 1}`, loan };
     this.#inputs.push({ kind: 'join', value });
     return seat;
   }
@@ -108,6 +125,33 @@ export class LocalRoom implements TestRoom {
       };
       const inputs: Input[] = [...this.#inputs.splice(0), { kind: 'steer', value }];
       this.refusals.push(...this.#simulation.runFrame(inputs).values());
+      if (inputs.some(({ kind }) => kind === 'leave')) this.#keepReleased();
+    }
+  }
+
+  pass(durationMs: number): void {
+    if (!(durationMs >= 0 && Number.isFinite(durationMs)))
+      throw new RangeError(`Time only goes forward: pass 0 ms or more, not ${durationMs}.`);
+    this.#inputs.push({ kind: 'clock', value: { timeMs: this.timeMs + Math.round(durationMs) } });
+    this.advance();
+  }
+
+  saveOf(seat: number): unknown {
+    const { format } = this.#saves();
+    const packed = this.#match.save().seats.get(seat)?.save ?? this.#released.get(actorIn(seat));
+    if (packed) return format.open(packed);
+    throw new RangeError(`No player has sat in seat ${seat}. Join, and advance a frame.`);
+  }
+
+  #saves(): NonNullable<Game['save']> {
+    const { id, save } = this.#match.game;
+    if (save) return save;
+    throw new TypeError(`"${id}" keeps no saves. Give its rules a save.`);
+  }
+
+  #keepReleased(): void {
+    for (const { kind, value } of this.#match.effects.unwritten) {
+      if (kind === 'release') this.#released.set(value.actorId, value.save);
     }
   }
 

@@ -16,6 +16,8 @@ export interface TestRoomSetup<Options = OptionValues> {
   readonly map?: GridMap;
   /** The same seed and the same calls play the same match. 1 unless given. */
   readonly seed?: number;
+  /** The room's `timeMs` on its first frame. The start of 2026 unless given. */
+  readonly timeMs?: number;
   /** As when a room's creator asks for a manual start. False unless given. */
   readonly isManual?: boolean;
 }
@@ -27,6 +29,7 @@ export interface TestRoom<
   World = unknown,
   View = unknown,
   Commands = Record<string, unknown>,
+  Save = unknown,
 > {
   /** The live state. A test may change it, to set a scene. */
   readonly state: State;
@@ -36,6 +39,8 @@ export interface TestRoom<
   readonly seats: ReadonlyMap<number, Seat>;
   /** How many frames have run. */
   readonly frame: number;
+  /** The room's time. Frames move it, unless the room sleeps, and so does `pass`. */
+  readonly timeMs: number;
   /** Whether the life cycle has started the match. */
   readonly isStarted: boolean;
   /** Whether the rules or the life cycle have ended it. */
@@ -44,8 +49,8 @@ export interface TestRoom<
   readonly owner: number | undefined;
   /** Why each refused command was refused, oldest first. */
   readonly refusals: readonly string[];
-  /** Seats a player from the next frame on, and returns the seat. */
-  join(): number;
+  /** Seats a player from the next frame on, and returns the seat. Without a save they are new. */
+  join(save?: Save): number;
   /** Gives a seat up for good, on the next frame. */
   leave(seat: number): void;
   /** From the next frame on the player is away, or back. The seat is kept. */
@@ -65,6 +70,10 @@ export interface TestRoom<
   ): void;
   /** Runs frames, one unless given, and stops early if the match ends. */
   advance(frames?: number): void;
+  /** Runs one frame, this much later, as after a pause or a sleep. The timers that are due run first. */
+  pass(durationMs: number): void;
+  /** A copy of what a player would keep if the room ended now, or of what the seat's last one took away. */
+  saveOf(seat: number): Save;
   /** What a seat would be sent now. It is a copy, made by way of the wire's codec. */
   scene(seat: number | 'spectator'): Scene<View, Options, World>;
 }
@@ -79,10 +88,20 @@ export interface TestRoom<
  * room.advance();
  * expect(room.scene(seat).view.players.get(seat)?.at.x).toBe(1);
  */
-export function createTestRoom<State, Options, World, View, Commands, Tasks, Briefing>(
-  rules: Game<State, Options, World, View, Commands, Tasks, Briefing>,
+export function createTestRoom<
+  State,
+  Options,
+  World,
+  View,
+  Commands,
+  Tasks,
+  Briefing,
+  Memory,
+  Save,
+>(
+  rules: Game<State, Options, World, View, Commands, Tasks, Briefing, Memory, Save>,
   setup?: NoInfer<TestRoomSetup<Options>>,
-): TestRoom<State, Options, World, View, Commands>;
+): TestRoom<State, Options, World, View, Commands, Save>;
 export function createTestRoom(rules: Game, setup: TestRoomSetup = {}): TestRoom {
-  return new LocalRoom(simulate(stageOf(rules, setup)), setup.isManual);
+  return new LocalRoom(simulate(stageOf(rules, setup)), setup);
 }

@@ -20,7 +20,11 @@ import { SignedClient } from '../aws/signed-client.ts';
 import { slaveInvoker } from '../aws/slave-invoker.ts';
 import { runMaster } from '../host/run-master.ts';
 
-const masterStart = v.object({ masterId: v.number(), hops: v.number() });
+const masterStart = v.object({
+  masterId: v.number(),
+  hops: v.number(),
+  roomId: v.optional(v.string()),
+});
 
 export function createMaster(
   builds: readonly GameBuild[],

@@ -1,16 +1,12 @@
 import { sleep } from '../../engine/clock.ts';
-import { traceOf } from '../../engine/errors.ts';
 import { aiKindsOf } from '../../engine/game/bots.ts';
-import { optionsOf, packedMapOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
-import { OptionError } from '../../engine/game/options.ts';
-import { shapeHashOf } from '../../engine/game/schemas.ts';
+import { worldOf } from '../../engine/game/build.ts';
 import type { Listing } from '../store/directory.ts';
 import type { StoredRoom } from '../store/rooms.ts';
-import { failRoom, HostedRoom } from './hosted-room.ts';
+import { HostedRoom } from './hosted-room.ts';
 import type { Hosting } from './hosting.ts';
 import { LEASE_MS } from './lease.ts';
-import { Mailroom } from './mailroom.ts';
-import { Tenancy } from './tenancy.ts';
+import { openRoom } from './open-room.ts';
 
 /** How often a successor looks whether the room has been released. It is part of the pause. */
 const RELEASE_POLL_MS = 40;
@@ -30,7 +26,7 @@ export async function adopt(hosting: Hosting, listing: Listing): Promise<HostedR
   }
   prepare(hosting, room);
   const claimed = await store.rooms.claim(room.id, clock.now(), clock.now() + LEASE_MS);
-  return claimed && open(hosting, claimed, listing);
+  return claimed && host(hosting, claimed, listing);
 }
 
 /** Says that this master is ready. The present one plays on until it hears so. */
@@ -57,59 +53,26 @@ function prepare({ builds }: Hosting, room: StoredRoom): void {
   try {
     if (build) worldOf(build, room.map);
   } catch {
-    // `open` meets the same error once the room is ours to end.
+    // `openRoom` meets the same error once the room is ours to end.
   }
 }
 
-async function open(
+async function host(
   hosting: Hosting,
   claimed: StoredRoom,
   found: Listing,
 ): Promise<HostedRoom | undefined> {
-  const { cloud, background, builds, start, releases } = hosting;
-  const build = builds.find(({ rules }) => rules.id === claimed.game);
+  const { cloud, background, start, releases, tasks } = hosting;
   const listing = {
     ...found,
     ...releases.own,
     masterId: start.masterId,
     listedAtMs: cloud.clock.now(),
   };
-  const tenancy = new Tenancy(hosting, claimed, listing);
-  const mailroom = new Mailroom(hosting, tenancy.lease, claimed.id, build?.codeHash);
-  // Listed anew, since the last master may have been unlisting it as it left.
-  await Promise.all([cloud.store.directory.list(listing), mailroom.read()]);
-
-  const shapeHash = build && shapeHashIfPlayable(build, claimed);
-  if (shapeHash === undefined && releases.isOutdated) {
-    // It may be this master that is behind the room, rather than the room behind the game.
-    await tenancy.lease.release({});
-    return undefined;
-  }
-  const ending = claimed.outcome ?? (mailroom.isHalted ? 'stopped' : undefined);
-  if (ending !== undefined || build === undefined || shapeHash === undefined) {
-    const outcome = ending ?? 'game-changed';
-    await tenancy.close(outcome, () => mailroom.dismissAll(outcome));
-    return undefined;
-  }
-  try {
-    const room = new HostedRoom(hosting, { claimed, build, shapeHash, tenancy, mailroom });
-    const [kind] = aiKindsOf(build.rules);
-    if (kind !== undefined) background.start('warm a slave', hosting.tasks.warmUp(room, kind));
-    return room;
-  } catch (error) {
-    await failRoom(hosting, { ...claimed, tenancy, mailroom }, traceOf(error));
-    return undefined;
-  }
-}
-
-/** `undefined` if a deploy has changed the room's map, options or schemas under it. */
-function shapeHashIfPlayable(build: GameBuild, room: StoredRoom): number | undefined {
-  try {
-    optionsOf(build.rules, room.options);
-    const shapeHash = shapeHashOf(build.rules, packedMapOf(build, room.map));
-    return room.checkpoint === undefined || room.shapeHash === shapeHash ? shapeHash : undefined;
-  } catch (error) {
-    if (error instanceof OptionError) return undefined;
-    throw error;
-  }
+  const opened = await openRoom(hosting, claimed, listing);
+  if (opened === undefined) return undefined;
+  const room = new HostedRoom(hosting, opened, listing);
+  const [kind] = aiKindsOf(opened.build.rules);
+  if (kind !== undefined) background.start('warm a slave', tasks.warmUp(room, kind));
+  return room;
 }

@@ -60,10 +60,10 @@ export class RoomMeter {
   }
 
   /** Never retried: the count may fall short, but no player is charged twice. */
-  async charge(): Promise<void> {
+  async charge(durationMs = this.#cloud.clock.now() - this.#sinceMs): Promise<void> {
     const { store, clock } = this.#cloud;
     const nowMs = clock.now();
-    const seconds = Math.ceil((nowMs - this.#sinceMs) / 1000);
+    const seconds = Math.ceil(durationMs / 1000);
     const names: CounterName[] = ['seconds#all', ...this.#names];
     const usage = {
       game: this.#game,

@@ -33,6 +33,8 @@ export interface MasterStart {
   readonly masterId: number;
   /** How many masters in a row have each started the next. */
   readonly hops: number;
+  /** Makes it an errand: it wakes this sleeping room, and hosts no other. */
+  readonly roomId?: string | undefined;
 }
 
 /** All that the gateway, the master and the API need of the world. They know no AWS beyond this. */

@@ -5,6 +5,7 @@ import type { StoredRoom } from '../store/rooms.ts';
 import { playerOf } from '../store/scores/entries.ts';
 import type { Cloud } from './cloud.ts';
 import { writeEvents } from './event-writer.ts';
+import { releaseSave } from './save-locks.ts';
 import { writeJoin, writeResult } from './score-writer.ts';
 
 /** Carries out a room's effects. Safe to repeat, which it is until it resolves. */
@@ -13,7 +14,7 @@ export async function writeEffects(
   room: StoredRoom,
   effects: readonly Effect[],
 ): Promise<void> {
-  // An operator's scripted players leave no scores, history or events.
+  // An operator's scripted players leave no scores, history, saves or events.
   const kept = effects.filter(
     ({ value }) => !('actorId' in value && isStandIn(playerOf(room.game, value.actorId).userId)),
   );
@@ -34,6 +35,7 @@ async function writeItems(
 async function write(cloud: Cloud, room: StoredRoom, { kind, value }: Effect): Promise<void> {
   const { store, clock, limits } = cloud;
   if (kind === 'result') return writeResult(cloud, room, value);
+  if (kind === 'release') return releaseSave(cloud, room, value);
   if (limits.replayDays === 0) return;
   const expiresAtMs = clock.now() + limits.replayDays * DAY_MS;
   if (kind === 'journalChunk') await store.journals.keepChunk(room.id, value, expiresAtMs);

@@ -1,7 +1,11 @@
 import * as v from 'valibot';
 import { isSpectator, LIMITS } from '../../engine/contracts/limits.ts';
 import { connectQuery, isHttpLine } from '../../engine/contracts/socket.ts';
-import { clientMessageSchema, type ClientMessage } from '../../engine/protocol/client-message.ts';
+import {
+  clientMessageSchema,
+  needsAnswer,
+  type ClientMessage,
+} from '../../engine/protocol/client-message.ts';
 import { isFinal, writeNotice, type NoticeCode } from '../../engine/protocol/notice.ts';
 import { fromBase64 } from '../../engine/schema/base64.ts';
 import { CodecError } from '../../engine/schema/codec-error.ts';
@@ -12,7 +16,7 @@ import { COUNT_WINDOW_MS, isPresent, playersOf, type Mailbox } from '../store/ma
 import { isAwake, type StoredRoom } from '../store/rooms.ts';
 import type { Denial } from './admission.ts';
 import type { Cloud } from './cloud.ts';
-import { wake } from './placement.ts';
+import { sendErrand, wake } from './placement.ts';
 
 /** A connection's pass never changes, so remembering it saves a read on every message. */
 const REMEMBERED_PASSES = 4096;
@@ -85,7 +89,8 @@ export class Gateway {
   async #file(connectionId: string, pass: Pass, { message, bytes }: ReadMessage): Promise<void> {
     const { store, clock } = this.#cloud;
     if (message.isLeaving) {
-      await store.mailboxes.leave(pass, connectionId);
+      const hasLeft = await store.mailboxes.leave(pass, connectionId);
+      if (hasLeft && pass.sleeps) await sendErrand(this.#cloud, pass.roomId);
       return this.#tell(connectionId, { code: 'left' });
     }
     const count = await store.mailboxes.file(
@@ -97,7 +102,8 @@ export class Gateway {
     if (count === undefined) await this.#discard(connectionId, pass);
     else if (count > FLOOD_COUNT) await this.#expel(connectionId, pass);
     // Written first and read second, the reverse of a master that leaves: so one sees the other.
-    else if (message.isWaiting) await this.#wake(connectionId, pass);
+    else if (pass.sleeps ? needsAnswer(message) : message.isWaiting)
+      await this.#wake(connectionId, pass);
   }
 
   /** Deals with a message that is not filed. Returns whether its connection is still welcome. */
@@ -123,14 +129,14 @@ export class Gateway {
       return this.#tell(connectionId, { code: room?.outcome ?? 'room-closed' });
     }
     if (isSpectator(pass.seat)) {
-      if (await this.#isDeserted(room)) await this.#tell(connectionId, { code: 'nobody-playing' });
-      return;
+      if (await this.#isDeserted(room)) return this.#tell(connectionId, { code: 'nobody-playing' });
+      if (!room.sleeps) return;
     }
     const denial = await wake(this.#cloud, room, { payer: pass, stamp: this.#stamp(), hops: 0 });
     if (denial !== undefined) await this.#tell(connectionId, denial);
   }
 
-  /** A spectator wakes no room. If a player is there, that player's reports will. */
+  /** A spectator starts no loop. If a player is there, that player's reports will. */
   async #isDeserted(room: StoredRoom): Promise<boolean> {
     const { store, clock } = this.#cloud;
     if (isAwake(room, clock.now())) return false;

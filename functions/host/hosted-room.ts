@@ -1,14 +1,14 @@
 import { isStandIn } from '../../engine/contracts/stand-ins.ts';
 import { traceOf } from '../../engine/errors.ts';
-import { optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import type { Vitals } from '../../engine/protocol/insight.ts';
 import type { NoticeCode } from '../../engine/protocol/notice.ts';
-import { RoomLoop, type Snapshot } from '../../engine/room/room-loop.ts';
+import type { RoomLoop, Snapshot } from '../../engine/room/room-loop.ts';
 import type { Balancing, TaskFate, TaskSource } from '../../engine/tasks/job.ts';
-import type { StoredRoom } from '../store/rooms.ts';
+import type { Listing } from '../store/directory.ts';
 import { RoomMeter } from './budgets.ts';
 import type { Hosting } from './hosting.ts';
 import type { Mailroom } from './mailroom.ts';
+import type { OpenRoom } from './open-room.ts';
 import { RoomProbe } from './room-probe.ts';
 import { freeStandIns } from './stand-in-places.ts';
 import type { Tenancy } from './tenancy.ts';
@@ -21,15 +21,7 @@ const CHECKPOINT_RETRY_MS = 250;
 /** Long enough to ride out a reload without a new master. */
 const LINGER_MS = 2000;
 
-export interface RoomParts {
-  readonly claimed: StoredRoom;
-  readonly build: GameBuild;
-  readonly shapeHash: number;
-  readonly tenancy: Tenancy;
-  readonly mailroom: Mailroom;
-}
-
-/** A room while this master runs it: the engine's loop, between its mailboxes and its lease. */
+/** A room while this master runs its loop: when it steps, checkpoints, pauses and ends. */
 export class HostedRoom implements TaskSource {
   readonly id: string;
   readonly game: string;
@@ -39,23 +31,24 @@ export class HostedRoom implements TaskSource {
   readonly frameMs: number;
   readonly tenancy: Tenancy;
   readonly mailroom: Mailroom;
+  readonly listing: Listing;
   /** Resolves once the master has let go of the room, in whichever way. */
   readonly gone: Promise<void>;
   /** Only while an operator watches. */
   gauge: RoomProbe | undefined;
   readonly #hosting: Hosting;
-  readonly #shapeHash: number;
-  readonly #lobbyFacts: Pick<StoredRoom, 'isManual' | 'seatCount'>;
+  readonly #room: OpenRoom;
   readonly #loop: RoomLoop;
   readonly #meter: RoomMeter;
   #markGone = (): void => {};
   #isActive = true;
   #checkpointAtMs: number;
+  #snapshotFrame = 0;
   #tidyAtMs = 0;
   #visitedAtMs: number;
 
-  /** Throws if the game's own code does. */
-  constructor(hosting: Hosting, { claimed, build, shapeHash, tenancy, mailroom }: RoomParts) {
+  constructor(hosting: Hosting, room: OpenRoom, listing: Listing) {
+    const { claimed, build, tenancy, mailroom } = room;
     const { id, game, map, seed } = claimed;
     this.id = id;
     this.game = game;
@@ -65,19 +58,11 @@ export class HostedRoom implements TaskSource {
     this.frameMs = 1000 / build.rules.frameRate;
     this.tenancy = tenancy;
     this.mailroom = mailroom;
+    this.listing = listing;
     this.gone = new Promise((resolve) => (this.#markGone = resolve));
     this.#hosting = hosting;
-    this.#shapeHash = shapeHash;
-    this.#lobbyFacts = { isManual: claimed.isManual, seatCount: claimed.seatCount };
-    const options = optionsOf(build.rules, claimed.options);
-    const setup = {
-      game: build.rules,
-      options,
-      world: worldOf(build, map),
-      seed,
-      codeHash: build.codeHash,
-    };
-    this.#loop = new RoomLoop(setup, claimed.epoch, claimed.checkpoint);
+    this.#room = room;
+    this.#loop = room.loop;
     this.#meter = new RoomMeter(hosting.cloud, claimed);
     this.#visitedAtMs = hosting.cloud.clock.now();
     this.#checkpointAtMs = this.#visitedAtMs + CHECKPOINT_RETRY_MS;
@@ -108,14 +93,14 @@ export class HostedRoom implements TaskSource {
   /** `isAwaited`: a successor stands ready to claim the room. */
   handOver(isAwaited: boolean): void {
     this.#guard(() => {
-      const snapshot = this.#snapshot();
+      const snapshot = this.#room.snapshot();
       if (isAwaited) this.#hosting.metrics.count('HandOvers', 1);
-      this.#letGo(() => this.tenancy.handOver(snapshot, this.#shapeHash, isAwaited));
+      this.#letGo(() => this.tenancy.handOver(snapshot, this.#room.shapeHash, isAwaited));
     });
   }
 
   fail(trace: string): void {
-    this.#letGo(() => failRoom(this.#hosting, this, trace));
+    this.#letGo(() => this.#room.fail(trace));
   }
 
   note(fate: TaskFate, count: number): void {
@@ -126,11 +111,11 @@ export class HostedRoom implements TaskSource {
 
   #step(): void {
     const { tasks, metrics } = this.#hosting;
-    const steering = this.mailroom.steering(this.#lobbyFacts);
+    if (this.#loop.match.game.save) void this.#room.desk.attend();
     this.#followWatch();
     const present = this.mailroom.visitors();
     const visitors = this.gauge?.startFrame(present, this.mailroom.audience) ?? present;
-    const { asks, lateTasks } = this.#loop.runFrame(visitors, steering);
+    const { asks, lateTasks } = this.#loop.runFrame(visitors, this.#room.surroundings());
     this.gauge?.endFrame(lateTasks);
     tasks.submit(this, asks);
     metrics.count('LateAnswers', lateTasks);
@@ -146,13 +131,18 @@ export class HostedRoom implements TaskSource {
     const nowMs = this.#hosting.cloud.clock.now();
     if (this.mailroom.connected.length > 0) this.#visitedAtMs = nowMs;
     if (this.#loop.match.isEnded) return this.#finish();
-    if (this.#minutesOf(this.#loop.match.frame) >= this.#hosting.cloud.limits.matchMinutes)
+    const playedMs = this.#loop.match.frame * this.frameMs;
+    if (playedMs >= this.#hosting.cloud.limits.matchMinutes * 60_000)
       return this.#cutShort('too-long');
     if (this.mailroom.isHalted) return this.#cutShort('stopped');
     if (nowMs > this.#visitedAtMs + LINGER_MS) return this.#pause();
-    if (nowMs >= this.#checkpointAtMs) {
+    if (nowMs >= this.#checkpointAtMs || this.#loop.match.durableFrame > this.#snapshotFrame) {
+      this.#snapshotFrame = this.#loop.match.frame;
       this.#checkpointAtMs = nowMs + CHECKPOINT_RETRY_MS;
-      this.#hosting.background.start('store a checkpoint', this.#store(this.#snapshot(), nowMs));
+      this.#hosting.background.start(
+        'store a checkpoint',
+        this.#store(this.#room.snapshot(), nowMs),
+      );
     }
     if (nowMs >= this.#tidyAtMs && this.tenancy.lease.isHeld) {
       this.#tidyAtMs = nowMs + CHECKPOINT_MS;
@@ -161,8 +151,8 @@ export class HostedRoom implements TaskSource {
   }
 
   #tidy(): void {
-    const { cloud, background } = this.#hosting;
-    const { match, idleFrames } = this.#loop;
+    const { background } = this.#hosting;
+    const { match } = this.#loop;
     // A stand-in whose page has gone will not be back, so its seat is not kept as a player's is.
     this.mailroom.tidy(
       ({ seat, actorId, userId }) =>
@@ -171,54 +161,33 @@ export class HostedRoom implements TaskSource {
     for (const payer of this.mailroom.audience)
       if (!isStandIn(payer.userId)) this.#meter.saw(payer);
     if (this.#meter.isDue) background.start('count playing time', this.#meter.charge());
-    if (this.#minutesOf(idleFrames) >= cloud.limits.idleMinutes)
-      void this.mailroom.dismissAll('idle');
-  }
-
-  #minutesOf(frames: number): number {
-    return (frames * this.frameMs) / 60_000;
+    if (this.#room.isIdle) void this.mailroom.dismissAll('idle');
   }
 
   async #store(snapshot: Snapshot, takenAtMs: number): Promise<void> {
     this.gauge?.checkpointed(snapshot.checkpoint.length);
-    if (!(await this.tenancy.checkpoint(snapshot, this.#shapeHash))) return;
-    this.#checkpointAtMs = Math.max(this.#checkpointAtMs, takenAtMs + CHECKPOINT_MS - 1);
+    if (!(await this.tenancy.checkpoint(snapshot, this.#room.shapeHash))) return;
+    if (!this.#loop.awaitsCheckpoint)
+      this.#checkpointAtMs = Math.max(this.#checkpointAtMs, takenAtMs + CHECKPOINT_MS - 1);
     await this.tenancy.writeEffects(snapshot.effects);
-    const { effects } = this.#loop.match;
-    effects.unwritten = effects.unwritten.filter((effect) => !snapshot.effects.includes(effect));
+    this.#room.forgetWritten(snapshot);
   }
 
   #pause(): void {
     const { cloud, background } = this.#hosting;
     background.start('free the places of stand-ins', freeStandIns(cloud, this.id));
-    const snapshot = this.#snapshot();
-    this.#letGo(() => this.tenancy.pause(snapshot, this.#shapeHash, this.mailroom));
+    const snapshot = this.#room.snapshot();
+    this.#letGo(() => this.tenancy.pause(snapshot, this.#room.shapeHash, this.mailroom));
   }
 
   #cutShort(outcome: NoticeCode): void {
-    const { checkpoint } = this.#snapshot();
-    this.#letGo(() =>
-      this.tenancy.close(outcome, () => this.mailroom.dismissAll(outcome), checkpoint),
-    );
+    const snapshot = this.#room.snapshot();
+    this.#letGo(() => this.#room.cutShort(outcome, snapshot));
   }
 
   #finish(): void {
-    const snapshot = this.#snapshot();
-    const announce = (): Promise<void> => {
-      snapshot.confirm();
-      return this.#loop.announceEnd(this.mailroom.visitors());
-    };
-    this.#letGo(() => this.tenancy.close('room-closed', announce, snapshot.checkpoint));
-  }
-
-  #snapshot(): Snapshot {
-    const snapshot = this.#loop.snapshot();
-    const kilobytes = Math.ceil(snapshot.checkpoint.length / 1024);
-    const { stateKilobytes } = this.#hosting.cloud.limits;
-    if (kilobytes <= stateKilobytes) return snapshot;
-    throw new RangeError(
-      `The room takes ${kilobytes} KB. Keep it within ${stateKilobytes}, or raise limits.stateKilobytes.`,
-    );
+    const snapshot = this.#room.snapshot();
+    this.#letGo(() => this.#room.finish(snapshot));
   }
 
   /** A game that throws ends its own room, and no other. */
@@ -236,15 +205,4 @@ export class HostedRoom implements TaskSource {
     this.#hosting.background.start('count playing time', this.#meter.charge());
     this.#hosting.background.start('let go of a room', how().finally(this.#markGone));
   }
-}
-
-/** Ends a room whose game threw, from its last checkpoint: the state in hand may be half changed. */
-export function failRoom(
-  { cloud, metrics }: Hosting,
-  { id, game, tenancy, mailroom }: Pick<HostedRoom, 'id' | 'game' | 'tenancy' | 'mailroom'>,
-  trace: string,
-): Promise<void> {
-  cloud.log.error(`The game "${game}" threw, so its room was ended.`, { roomId: id, trace });
-  metrics.count('GameErrors', 1);
-  return tenancy.close('game-error', () => mailroom.dismissAll('game-error'));
 }

@@ -7,6 +7,7 @@ import type { Steering } from '../../engine/room/input.ts';
 import type { Visitor } from '../../engine/room/room-loop.ts';
 import { decode } from '../../engine/schema/codec.ts';
 import { isNewer, isPresent, playersOf, type Mailbox } from '../store/mailboxes.ts';
+import type { Recall } from '../store/recall.ts';
 import type { StoredRoom } from '../store/rooms.ts';
 import type { Tuning } from '../store/tuning.ts';
 import type { Hosting } from './hosting.ts';
@@ -30,6 +31,8 @@ interface Line {
 
 /** One room's side of its sockets: reads the mailboxes, knows who is there, and posts to them. */
 export class Mailroom {
+  /** As of the read that came back last. */
+  recalls: readonly Recall[] = [];
   readonly #hosting: Hosting;
   readonly #lease: Lease;
   readonly #openedAtMs: number;
@@ -71,6 +74,17 @@ export class Mailroom {
     return this.audience.filter(({ seat }) => !isSpectator(seat));
   }
 
+  /** The actors of the connected players whose pages have this master's code. */
+  get playable(): string[] {
+    return this.connected.flatMap(({ actorId, codeHash }) =>
+      actorId !== undefined && codeHash === this.#codeHash ? actorId : [],
+    );
+  }
+
+  seatOf(actorId: string): number | undefined {
+    return playersOf(this.#mailboxes()).find((mailbox) => mailbox.actorId === actorId)?.seat;
+  }
+
   steering({ isManual = false, seatCount }: Pick<StoredRoom, 'isManual' | 'seatCount'>): Steering {
     this.#wishes ??= wishesOf(this.#mailboxes());
     const { isFilled, botCount } = this.#tuning ?? {};
@@ -96,6 +110,7 @@ export class Mailroom {
         (seat) => this.#lines.get(seat)?.mailbox,
       );
       this.#isHalted ||= mail.isHalted;
+      this.recalls = mail.recalls;
       const isRetuned = (mail.tuning?.tuningRevision ?? 0) > (this.#tuning?.tuningRevision ?? 0);
       if (isRetuned) this.#tuning = mail.tuning;
       for (const mailbox of mail.mailboxes) this.#take(mailbox);
@@ -128,6 +143,16 @@ export class Mailroom {
         background.start('free a seat', cloud.store.mailboxes.evict(this.#roomId, mailbox));
       }
     }
+  }
+
+  /** Frees a player's seat, and tells them why. One who misses that is told when they next speak. */
+  async oust(actorId: string, code: NoticeCode, detail?: string): Promise<void> {
+    const seat = this.seatOf(actorId);
+    if (seat === undefined) return;
+    const { mailboxes } = this.#hosting.cloud.store;
+    const before = await mailboxes.remove({ roomId: this.#roomId, seat }, actorId, code);
+    const isOnline = before?.connectionId !== undefined;
+    await Promise.all([isOnline && this.#post(before, [writeNotice(code, detail)]), this.read()]);
   }
 
   /** Tells everyone why they will get no more views. */

@@ -205,7 +205,7 @@ export class Master {
     const staying: Listing[] = [];
     for (const room of this.#rooms.values()) {
       if (!room.isActive()) continue;
-      const { listing: own } = room.tenancy;
+      const { listing: own } = room;
       const listed = listings.find(({ roomId }) => roomId === room.id) ?? own;
       const isOffered = listed.masterId !== start.masterId && listed.listedAtMs > own.listedAtMs;
       if (isOffered && listed.readyAtMs !== undefined) room.handOver(true);

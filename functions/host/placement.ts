@@ -9,7 +9,7 @@ import {
 } from '../store/directory.ts';
 import type { StoredRoom } from '../store/rooms.ts';
 import { admit, type Denial } from './admission.ts';
-import type { Payer } from './budgets.ts';
+import { spentBudget, type Payer } from './budgets.ts';
 import type { Cloud } from './cloud.ts';
 
 /** A master renews its entry twice in this time. */
@@ -40,6 +40,7 @@ export async function wake(
   const nowMs = clock.now();
   if (Math.max(room.leaseUntilMs, room.wakeUntilMs) >= nowMs) return undefined;
   if (!(await store.rooms.stampWake(room.id, nowMs, nowMs + WAKE_MS))) return undefined;
+  if (room.sleeps) return wakeSleeper(cloud, room.id, payer);
   const before = await store.directory.read();
   const listing = before.listings.find(({ roomId }) => roomId === room.id);
   const startedBy = listing?.startedBy ?? payer.userId;
@@ -50,6 +51,33 @@ export async function wake(
   if ('code' in running) return running;
   await assign(cloud, running, [placed], { avoid: listing?.masterId ?? NO_MASTER, hops });
   return undefined;
+}
+
+/** A sleeping room takes no capacity, so only a budget can refuse it. */
+async function wakeSleeper(
+  cloud: Cloud,
+  roomId: string,
+  payer: Payer,
+): Promise<Denial | undefined> {
+  const detail = await spentBudget(cloud, payer);
+  if (detail !== undefined) return { code: 'out-of-minutes', detail };
+  await sendErrand(cloud, roomId);
+  return undefined;
+}
+
+export function sendErrand(cloud: Cloud, roomId: string): Promise<void> {
+  return cloud.startMaster({ masterId: NO_MASTER, hops: 0, roomId });
+}
+
+/** Has a room whose lease is free read its mail, for something that it owes. Nothing refuses that. */
+export function callOn(
+  cloud: Cloud,
+  room: StoredRoom,
+  listed: Pick<Placed, 'seatCount' | 'startedBy'>,
+): Promise<void> {
+  if (room.sleeps) return sendErrand(cloud, room.id);
+  const stamp = { release: cloud.release, releaseAtMs: cloud.clock.now() };
+  return summon(cloud, { roomId: room.id, ...listed, ...stamp });
 }
 
 /** Finds a master for a room that is to be closed. No budget and no lack of capacity refuses that. */

@@ -8,6 +8,7 @@ import { TaskManager, type InvokeSlave } from '../../engine/tasks/task-manager.t
 import { Background } from './background.ts';
 import type { Cloud, MasterStart } from './cloud.ts';
 import { Courier, type Senders } from './courier.ts';
+import { runErrand } from './errand.ts';
 import { Master, type Term } from './master.ts';
 import { PhaseMeter } from './phase-meter.ts';
 import { ReleaseWatch } from './release-watch.ts';
@@ -44,5 +45,6 @@ export function runMaster(setup: MasterSetup, start: MasterStart, term: Term): P
   const releases = new ReleaseWatch({ release: cloud.release, releaseAtMs: clock.now() });
   const courier = new Courier({ cloud, metrics, background }, setup.senders);
   const hosting = { cloud, start, builds, tasks, courier, metrics, phases, releases, background };
-  return new Master(hosting, term).run();
+  const { roomId } = start;
+  return roomId === undefined ? new Master(hosting, term).run() : runErrand(hosting, roomId);
 }

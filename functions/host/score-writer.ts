@@ -3,9 +3,9 @@ import type { RoomSettings } from '../../engine/game/build.ts';
 import { settingsName } from '../store/quick-rooms.ts';
 import { allTimeBoard, weeklyBoard, type Board } from '../store/scores/boards.ts';
 import { championshipBoard } from '../store/scores/championships.ts';
-import { playerOf, type Player } from '../store/scores/entries.ts';
-import { erasePlayer } from '../store/scores/erase-player.ts';
+import { playerOf } from '../store/scores/entries.ts';
 import type { Cloud } from './cloud.ts';
+import { unlessErased } from './erasure.ts';
 
 type ScoredRoom = RoomSettings & { readonly id: string };
 
@@ -47,25 +47,4 @@ async function boardsOf(cloud: Cloud, room: RoomSettings, atMs: number): Promise
     (each) => each.startsAtMs <= atMs && settingsName(each) === settingsName(room),
   );
   return [allTimeBoard(room), weeklyBoard(room, weekOf(atMs)), ...entered.map(championshipBoard)];
-}
-
-/** A deletion marks and then erases, and this writes and then looks, so one sees the other. */
-async function unlessErased(
-  cloud: Cloud,
-  player: Player,
-  write: () => Promise<void>,
-): Promise<void> {
-  if (!(await isErased(cloud, player))) {
-    await write();
-    if (!(await isErased(cloud, player))) return;
-  }
-  await erasePlayer(cloud.store, player);
-}
-
-async function isErased({ store }: Cloud, { userId }: Player): Promise<boolean> {
-  const erasedAtMs = await store.results.erasedAtMs(userId);
-  if (erasedAtMs === undefined) return false;
-  // A user of a studio's own issuer can start afresh under the same id.
-  const user = await store.users.user(userId);
-  return user === undefined || user.createdAtMs <= erasedAtMs;
 }

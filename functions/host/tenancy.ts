@@ -4,7 +4,7 @@ import { concluded } from '../../engine/room/checkpoint.ts';
 import type { Effect } from '../../engine/room/effects.ts';
 import type { Snapshot } from '../../engine/room/room-loop.ts';
 import { WAKE_MS, type Listing } from '../store/directory.ts';
-import type { StoredRoom } from '../store/rooms.ts';
+import type { RoomWrite, StoredRoom } from '../store/rooms.ts';
 import { writeEffects } from './effect-writer.ts';
 import type { Hosting } from './hosting.ts';
 import { Lease, LEASE_MS } from './lease.ts';
@@ -16,21 +16,21 @@ const RETRY_WAIT_MS = 100;
 const RENEWAL_MS = LEASE_MS / 4;
 
 /**
- * What a master owes a room that it has claimed, whatever the game: checkpoints, effects, and one
- * of three ways to let go. If one of those fails midway, the room is still listed and its lease
- * runs out, so the next master to look finishes it.
+ * What a master owes a room that it has claimed, whatever the game: checkpoints, effects, and a
+ * way to let go. If that fails midway the lease runs out, and the next master to look finishes it.
  */
 export class Tenancy {
   readonly lease: Lease;
-  readonly listing: Listing;
   readonly #hosting: Hosting;
+  /** A sleeping room has none. */
+  readonly #listing: Listing | undefined;
   readonly #room: StoredRoom;
   /** The newest checkpoint that players may have seen acknowledged. */
   #lastCheckpoint: Uint8Array | undefined;
 
-  constructor(hosting: Hosting, claimed: StoredRoom, listing: Listing) {
+  constructor(hosting: Hosting, claimed: StoredRoom, listing?: Listing) {
     this.lease = new Lease(hosting.cloud.store.rooms, hosting.cloud.clock, claimed);
-    this.listing = listing;
+    this.#listing = listing;
     this.#hosting = hosting;
     this.#room = claimed;
     this.#lastCheckpoint = claimed.checkpoint;
@@ -39,9 +39,14 @@ export class Tenancy {
   /** Stores a snapshot and renews the lease. False if a later one, or another master, came first. */
   async checkpoint(snapshot: Snapshot, shapeHash: number): Promise<boolean> {
     this.#lastCheckpoint = snapshot.checkpoint;
-    const isStored = await this.lease.renew({ checkpoint: snapshot.checkpoint, shapeHash });
+    const isStored = await this.lease.renew(writeOf(snapshot, shapeHash));
     if (isStored) snapshot.confirm();
     return isStored;
+  }
+
+  /** The same, for a checkpoint that no later one would make up for. */
+  commit(snapshot: Snapshot, shapeHash: number): Promise<boolean> {
+    return this.#persist(() => this.checkpoint(snapshot, shapeHash));
   }
 
   /** Only for effects that a stored checkpoint holds. */
@@ -51,28 +56,33 @@ export class Tenancy {
 
   /** Leaves the room to its successor. The wake stamp keeps the gateway from starting a third. */
   async handOver(snapshot: Snapshot, shapeHash: number, isAwaited: boolean): Promise<void> {
-    const { checkpoint, effects } = snapshot;
     const wakeUntilMs = isAwaited ? this.#hosting.cloud.clock.now() + WAKE_MS : 0;
     const isStored = await this.#persist(() =>
-      this.lease.release({ checkpoint, shapeHash, wakeUntilMs }),
+      this.lease.release({ ...writeOf(snapshot, shapeHash), wakeUntilMs }),
     );
     // If the players have gone too, no master may come for a long time.
-    if (isStored && !isAwaited) await this.#persist(() => this.writeEffects(effects));
+    if (isStored && !isAwaited) await this.#persist(() => this.writeEffects(snapshot.effects));
   }
 
   /** Puts a room that nobody is connected to aside, until somebody is. */
   async pause(snapshot: Snapshot, shapeHash: number, mailroom: Mailroom): Promise<void> {
     const { cloud, start, releases } = this.#hosting;
-    if (!(await this.#persist(() => this.checkpoint(snapshot, shapeHash)))) return;
-    await this.#writeLastEffects(snapshot.effects);
-    await this.#persist(() => cloud.store.directory.unlist(this.listing));
+    if (!(await this.commit(snapshot, shapeHash))) return;
+    await this.writeLastEffects(snapshot.effects);
+    await this.#persist(() => this.#unlist());
     await this.#persist(() => this.lease.release({}));
     // A player who came meanwhile saw a live lease, and so woke nobody.
     await mailroom.read();
-    if (mailroom.isHalted) return summon(cloud, this.listing, start.hops + 1, start.masterId);
+    if (mailroom.isHalted && this.#listing)
+      return summon(cloud, this.#listing, start.hops + 1, start.masterId);
     const [payer] = mailroom.connected;
     const room = payer && (await cloud.store.rooms.get(this.#room.id));
     if (room) await wake(cloud, room, { payer, stamp: releases.own, hops: start.hops + 1 });
+  }
+
+  /** Lets a sleeping room go, with a snapshot that lacks the effects which have just been written. */
+  sleep(snapshot: Snapshot, shapeHash: number): Promise<boolean> {
+    return this.#persist(() => this.lease.release(writeOf(snapshot, shapeHash)));
   }
 
   /**
@@ -84,21 +94,22 @@ export class Tenancy {
     announce: () => Promise<void>,
     checkpoint = this.#lastCheckpoint,
   ): Promise<void> {
-    const { store, clock } = this.#hosting.cloud;
+    const { clock } = this.#hosting.cloud;
     const last = checkpoint && concluded(checkpoint);
-    const write = { outcome, ...(last && { checkpoint: last.checkpoint }) };
+    const holdsSaves = last?.effects.some(({ kind }) => kind === 'release');
+    const write = { outcome, ...(last && { checkpoint: last.checkpoint, holdsSaves }) };
     if (!(await this.#persist(() => this.lease.renew(write)))) return;
-    await this.#writeLastEffects(last?.effects ?? []);
+    await this.writeLastEffects(last?.effects ?? []);
     await announce();
     if (!(await this.#persist(() => this.lease.release({ closedAtMs: clock.now() })))) return;
-    await store.directory.unlist(this.listing);
+    await this.#unlist();
   }
 
   /**
    * No frame renews the lease now, and a result is a long chain of calls. On a slow table each
    * master would lose the room to the next before it had finished.
    */
-  async #writeLastEffects(effects: readonly Effect[]): Promise<void> {
+  async writeLastEffects(effects: readonly Effect[]): Promise<void> {
     const { cloud, background } = this.#hosting;
     const renew = (): void => {
       if (this.lease.isLost) return;
@@ -113,6 +124,10 @@ export class Tenancy {
     }
   }
 
+  async #unlist(): Promise<void> {
+    if (this.#listing) await this.#hosting.cloud.store.directory.unlist(this.#listing);
+  }
+
   /** For the writes that end a tenancy: no later frame would make up for them. */
   async #persist<Result>(write: () => Promise<Result>): Promise<Result> {
     for (let retries = 0; ; retries++) {
@@ -124,4 +139,11 @@ export class Tenancy {
       }
     }
   }
+}
+
+function writeOf(
+  { checkpoint, holdsSaves }: Snapshot,
+  shapeHash: number,
+): Omit<RoomWrite, 'leaseUntilMs'> {
+  return { checkpoint, holdsSaves, shapeHash };
 }

@@ -12,6 +12,7 @@ const passFields = {
   actorId: v.string(),
   userId: v.string(),
   address: v.string(),
+  sleeps: v.optional(v.boolean(), false),
 };
 const readTicket = itemReader('ticket', { ...passFields, expiresAtMs: v.number() });
 const readConnection = itemReader('connection', passFields);
@@ -22,6 +23,8 @@ export interface Pass extends SeatAddress {
   readonly userId: string;
   /** A hash of the network address that asked for the ticket. */
   readonly address: string;
+  /** Whether its room does, so that the gateway need not read the room to know. */
+  readonly sleeps: boolean;
 }
 
 const ticketKey = (ticket: string): Key => ({

@@ -3,7 +3,8 @@ import { isSpectator, LIMITS } from '../../engine/contracts/limits.ts';
 import type { SeatRequest } from '../../engine/game/life-cycle.ts';
 import { isNoticeCode, type NoticeCode } from '../../engine/protocol/notice.ts';
 import type { ReleaseStamp } from './directory.ts';
-import { CURRENT_FORMAT, itemReader, sweptAfter } from './item.ts';
+import { CURRENT_FORMAT, DAY_MS, itemReader, sweptAfter } from './item.ts';
+import { readRecall, type Recall } from './recall.ts';
 import { ROOM_RETENTION_MS } from './rooms.ts';
 import { when, type Change, type Condition, type Item, type Key, type Table } from './table.ts';
 import { readTuning, type Tuning, type TuningChange } from './tuning.ts';
@@ -58,6 +59,7 @@ export interface Mail {
   /** The platform has ordered the room to stop. */
   readonly isHalted: boolean;
   readonly tuning: Tuning | undefined;
+  readonly recalls: Recall[];
 }
 
 /** The client must have spoken: a post during `$connect` would get a 410. */
@@ -107,6 +109,10 @@ const keyOf = ({ roomId, seat }: SeatAddress): Key => ({
   partition: partitionOf(roomId),
   sort: `seat#${seat}`,
 });
+const recallKey = (roomId: string, { actorId }: Recall): Key => ({
+  partition: partitionOf(roomId),
+  sort: `recall#${actorId}`,
+});
 
 /** One item a seat: who holds it, their connection, and their newest message. */
 export class Mailboxes {
@@ -125,11 +131,12 @@ export class Mailboxes {
     const items = await this.#table.query(partitionOf(roomId));
     return {
       mailboxes: items
-        .filter((item) => !('haltedAtMs' in item || 'tuningRevision' in item))
+        .filter((item) => 'seat' in item)
         .filter((item) => isNewer(item, known?.(Number(item['seat']))))
         .map(readMailbox),
       isHalted: items.filter((item) => 'haltedAtMs' in item).map(readHalt).length > 0,
       tuning: items.filter((item) => 'tuningRevision' in item).map(readTuning)[0],
+      recalls: items.filter((item) => 'recalledAtMs' in item).map(readRecall),
     };
   }
 
@@ -138,6 +145,18 @@ export class Mailboxes {
       { partition: partitionOf(roomId), sort: 'halt' },
       { set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ROOM_RETENTION_MS), haltedAtMs: nowMs } },
     );
+  }
+
+  async recall(roomId: string, recall: Recall): Promise<void> {
+    await this.#table.update(recallKey(roomId, recall), {
+      set: { ...CURRENT_FORMAT, ...sweptAfter(recall.recalledAtMs + DAY_MS), ...recall },
+    });
+  }
+
+  /** Leaves one that has been repeated since. */
+  async dropRecall(roomId: string, recall: Recall): Promise<void> {
+    const isSame = when.equal('recalledAtMs', recall.recalledAtMs);
+    await this.#table.delete(recallKey(roomId, recall), isSame);
   }
 
   async tune(roomId: string, change: TuningChange, nowMs: number): Promise<void> {
@@ -242,9 +261,9 @@ export class Mailboxes {
     });
   }
 
-  /** Frees the seat at its player's word. */
-  async leave(address: SeatAddress, connectionId: string): Promise<void> {
-    await this.#vacate(address, when.equal('connectionId', connectionId));
+  /** Frees the seat at its player's word. False if the connection is not the seat's any more. */
+  leave(address: SeatAddress, connectionId: string): Promise<boolean> {
+    return this.#vacate(address, when.equal('connectionId', connectionId));
   }
 
   /** Frees an actor's seat. Returns the mailbox as it was, if the seat was still theirs. */
@@ -303,12 +322,13 @@ export class Mailboxes {
     return item && Number(item[current]);
   }
 
-  async #vacate(address: SeatAddress, only: Condition): Promise<void> {
-    await this.#table.update(keyOf(address), {
+  async #vacate(address: SeatAddress, only: Condition): Promise<boolean> {
+    const item = await this.#table.update(keyOf(address), {
       add: { generation: 1 },
       remove: [...HOLDER, ...LINE, ...DISMISSAL],
       only,
     });
+    return item !== undefined;
   }
 }
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { TABLE } from '../../engine/contracts/environment.ts';
 import type { RoomSettings } from '../../engine/game/build.ts';
 import { isNoticeCode, type NoticeCode } from '../../engine/protocol/notice.ts';
 import {
@@ -41,6 +42,8 @@ const readFields = itemReader('room', {
   createdAtMs: v.optional(v.number()),
   /** Its creator asked for the `manual` life cycle. */
   isManual: v.optional(v.boolean()),
+  /** It runs no loop and is in no directory: a master is started for each thing that it has to do. */
+  sleeps: v.optional(v.boolean(), false),
   code: v.optional(v.string()),
   /** Where its players play again. */
   nextRoomId: v.optional(v.string()),
@@ -72,6 +75,8 @@ export interface RoomWrite {
   readonly wakeUntilMs?: number;
   readonly checkpoint?: Uint8Array;
   readonly shapeHash?: number;
+  /** Of `checkpoint`. The item is then the only place where those saves are, and is never swept. */
+  readonly holdsSaves?: boolean;
   readonly outcome?: NoticeCode;
   readonly closedAtMs?: number;
 }
@@ -87,7 +92,8 @@ export class Rooms {
   }
 
   async create(
-    room: RoomSettings & Partial<Origin> & { id: string; seed: number; seatCount: number },
+    room: RoomSettings &
+      Partial<Origin> & { id: string; seed: number; seatCount: number; sleeps?: boolean },
     nowMs: number,
   ): Promise<void> {
     await this.#table.update(keyOf(room.id), {
@@ -141,16 +147,18 @@ export class Rooms {
   /** False if another master has claimed the room, or a later revision has landed first. */
   async write(
     { roomId, epoch, revision }: { roomId: string; epoch: number; revision: number },
-    write: RoomWrite,
+    { holdsSaves = false, ...write }: RoomWrite,
     nowMs: number,
   ): Promise<boolean> {
+    const isSwept = write.closedAtMs !== undefined || (write.checkpoint && !holdsSaves);
     const item = await this.#table.update(keyOf(roomId), {
       set: {
         ...write,
         ...(write.checkpoint && { checkpointFormat: CHECKPOINT_FORMAT }),
         revision,
-        ...sweptAfter(nowMs + ROOM_RETENTION_MS),
+        ...(isSwept && sweptAfter(nowMs + ROOM_RETENTION_MS)),
       },
+      ...(holdsSaves && { remove: [TABLE.timeToLive] }),
       only: when.all(when.equal('epoch', epoch), when.below('revision', revision)),
     });
     return item !== undefined;

@@ -15,6 +15,7 @@ import { Mailboxes } from './mailboxes.ts';
 import { Outbox } from './outbox.ts';
 import { QuickRooms } from './quick-rooms.ts';
 import { Rooms } from './rooms.ts';
+import { Saves } from './saves.ts';
 import { ChatLines } from './social/chat-lines.ts';
 import { Invitations } from './social/invitations.ts';
 import { Ties } from './social/ties.ts';
@@ -43,6 +44,7 @@ export interface Store {
   readonly connections: Connections;
   readonly directory: Directory;
   readonly journals: Journals;
+  readonly saves: Saves;
   readonly results: Results;
   readonly boards: Boards;
   readonly championships: Championships;
@@ -73,6 +75,7 @@ export function storeOn(table: Table): Store {
     connections: new Connections(table),
     directory: new Directory(table),
     journals: new Journals(table),
+    saves: new Saves(table),
     results: new Results(table),
     boards: new Boards(table),
     championships: new Championships(table),

@@ -59,7 +59,7 @@ function useTable(lambda: LambdaFunction, table: Table, operations: readonly str
   lambda.addToRolePolicy(new PolicyStatement({ actions, resources: [table.tableArn] }));
 }
 
-/** Only the master writes results and leaderboards. */
+/** Only the master writes results, saves and leaderboards. */
 function keptFromScores(table: Table, operations: readonly string[]): PolicyStatement {
   return new PolicyStatement({
     effect: Effect.DENY,

@@ -128,8 +128,9 @@ export class World {
   /** With an id of the test's choosing, since a random one would not follow from the seed. */
   async createRoom(id: string, options: Record<string, string> = {}, build = this.#buildOf()) {
     const room = { ...chooseSettings(build, options), id, seed: this.random.below(2 ** 32) };
+    const sleeps = build.rules.sleeps?.(optionsOf(build.rules, room.options)) ?? false;
     await this.store.rooms.create(
-      { ...room, seatCount: build.rules.players.max },
+      { ...room, seatCount: build.rules.players.max, sleeps },
       this.clock.now(),
     );
   }

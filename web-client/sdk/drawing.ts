@@ -31,6 +31,8 @@ export interface Stage {
   readonly signal: AbortSignal;
   /** The player's switches. */
   readonly preferences: Preferences;
+  /** Takes the player to a room of this game with these options. Missing where the page cannot. */
+  readonly travel?: ((options: OptionValues) => void) | undefined;
 }
 
 /** One figure in the bar above the game. It is shown as text, which a screen reader can read. */

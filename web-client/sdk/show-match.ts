@@ -1,5 +1,5 @@
 import { DeviceCheck } from './checks/device-check.ts';
-import type { Drawing } from './drawing.ts';
+import type { Drawing, Stage } from './drawing.ts';
 import { guardTouches } from './input/touch-guard.ts';
 import type { Match } from './match.ts';
 import { followChanges } from './output/follow-changes.ts';
@@ -12,6 +12,8 @@ export interface ShowOptions {
   readonly signal: AbortSignal;
   /** The defaults, not remembered, unless given. */
   readonly preferences?: Preferences;
+  /** Becomes the stage's, for a game whose drawing leads from one room to another. */
+  readonly travel?: Stage['travel'];
 }
 
 /**
@@ -22,7 +24,7 @@ export function showMatch(
   canvas: HTMLCanvasElement,
   match: Match,
   drawing: Drawing,
-  { signal, preferences = new Preferences() }: ShowOptions,
+  { signal, preferences = new Preferences(), travel }: ShowOptions,
 ): void {
   if (signal.aborted) return;
   const context = canvas.getContext('2d', { alpha: false });
@@ -30,7 +32,7 @@ export function showMatch(
   guardTouches(canvas, signal);
   keepAwake(signal);
   preferences.follow('overlay', signal, (isOn) => match.askForInsight(isOn));
-  const painter = drawing.start(match, { element: canvas, signal, preferences });
+  const painter = drawing.start(match, { element: canvas, signal, preferences, travel });
   const momentAt = followChanges(match, painter, signal);
   const size = followSize(canvas, signal);
   const calm = matchMedia('(prefers-reduced-motion: reduce)');

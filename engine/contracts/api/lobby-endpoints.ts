@@ -12,7 +12,7 @@ export const seatReply = v.object({
 
 /** `frame` and `tasks` are as of the last checkpoint. */
 export const roomStatusReply = v.object({
-  phase: v.picklist(['new', 'waking', 'running', 'paused', 'closed']),
+  phase: v.picklist(['new', 'waking', 'running', 'paused', 'sleeping', 'closed']),
   epoch: v.number(),
   frame: v.number(),
   tasks: v.object({

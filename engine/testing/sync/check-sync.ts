@@ -41,9 +41,9 @@ export interface SyncReport {
  *   checkSync(rules, { ai });
  * });
  */
-export function checkSync<State, Options, World, View, Commands, Tasks, Briefing>(
-  rules: Game<State, Options, World, View, Commands, Tasks, Briefing>,
-  setup?: NoInfer<SyncSetup<Options, TestRoom<State, Options, World, View, Commands>>>,
+export function checkSync<State, Options, World, View, Commands, Tasks, Briefing, Memory, Save>(
+  rules: Game<State, Options, World, View, Commands, Tasks, Briefing, Memory, Save>,
+  setup?: NoInfer<SyncSetup<Options, TestRoom<State, Options, World, View, Commands, Save>>>,
 ): SyncReport;
 export function checkSync(rules: Game, setup: SyncSetup = {}): SyncReport {
   if (setup.ai === undefined && aiKindsOf(rules).length > 0) {
@@ -67,7 +67,7 @@ function byFrame(first: { frame: number }, second: { frame: number }): number {
 
 /** Returns the fault that cut the match short, if any: an earlier frame may hold another. */
 function record(recorder: Recorder, setup: SyncSetup): SyncError | undefined {
-  const room = new LocalRoom(recorder, setup.isManual);
+  const room = new LocalRoom(recorder, setup);
   try {
     const result: unknown = setup.play
       ? setup.play(room)

@@ -79,7 +79,10 @@ function subjectsOf(game: Game, { snapshot, isEnded, views }: Outcome): Map<stri
     }
     subjects.set(`the briefing of frame ${frame}`, decode(schemas.briefing, briefing));
   }
-  for (const [seat, { score }] of seats) subjects.set(`the score of seat ${seat}`, score);
+  for (const [seat, { score, save }] of seats) {
+    subjects.set(`the score of seat ${seat}`, score);
+    if (save) subjects.set(`the save of seat ${seat}`, game.save?.format.open(save));
+  }
   const published = effects.unwritten.map(({ value }) => value);
   subjects.set('the published events and results', published);
   for (const [seat, view] of views) {

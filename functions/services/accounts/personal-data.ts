@@ -6,11 +6,13 @@ import type { PersonalData, Platform } from '../platform.ts';
 import { rightsData } from '../rights/personal-data.ts';
 import { scoreData } from '../scores/personal-data.ts';
 import { socialData } from '../social/personal-data.ts';
+import { saveData } from './save-data.ts';
 
 /** Whatever is kept about a user beside the account itself. */
 export const PERSONAL_DATA: readonly PersonalData[] = [
   lobbyData,
   scoreData,
+  saveData,
   socialData,
   rightsData,
 ];

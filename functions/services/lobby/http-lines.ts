@@ -82,8 +82,8 @@ async function latestFor(
     return { view: outcome === 'room-closed' ? viewOf(build, room, viewer) : [], ending: outcome };
   }
   // With no master there is no view: the client must report that it waits, to wake the room.
-  const isRunning = room.outcome === undefined && room.leaseUntilMs > platform.clock.now();
-  return isRunning ? { view: viewOf(build, room, viewer) } : {};
+  const isRunning = room.sleeps || room.leaseUntilMs > platform.clock.now();
+  return isRunning && room.outcome === undefined ? { view: viewOf(build, room, viewer) } : {};
 }
 
 /** Nothing if a deploy has changed the game under the room, which its next master then ends. */

@@ -121,7 +121,8 @@ export class Lobby {
     checkNotRemoved(seating);
     const seat = seatHeld(seating);
     if (!room.outcome && !isAwake(room, clock.now())) await this.#list(room);
-    return store.connections.issueTicket({ roomId, seat, actorId, userId, address }, clock.now());
+    const pass = { roomId, seat, actorId, userId, address, sleeps: room.sleeps };
+    return store.connections.issueTicket(pass, clock.now());
   }
 
   async #checkWelcome(caller: Asker, { id, game }: StoredRoom): Promise<void> {
@@ -177,7 +178,9 @@ export class Lobby {
     const { store, clock } = this.#platform;
     const seatCount = seats ?? this.#usualSeats(settings);
     const room = { ...settings, ...origin, id: newId(), seed: randomInt(2 ** 32), seatCount };
-    await store.rooms.create(room, clock.now());
+    const { rules } = buildOf(this.#platform, settings.game);
+    const sleeps = rules.sleeps?.(optionsOf(rules, settings.options)) ?? false;
+    await store.rooms.create({ ...room, sleeps }, clock.now());
     return room.id;
   }
 
@@ -203,7 +206,7 @@ export class Lobby {
 
   async #list(room: StoredRoom): Promise<void> {
     const { store, clock } = this.#platform;
-    if (room.kind === 'public' || room.kind === 'quick')
+    if (room.kind === 'public' || (room.kind === 'quick' && room.seatCount > 1))
       await store.roomLists.add(room, clock.now());
   }
 
@@ -247,7 +250,9 @@ export class Lobby {
 
 /** Nobody is sent into a match that is over, or that all of its players have walked away from. */
 function isInviting(room: StoredRoom, nowMs: number): boolean {
-  return !room.outcome && (room.epoch === 0 || isAwake(room, nowMs));
+  // A room of one seat is free only in the moment before it closes.
+  const hasCompany = room.seatCount > 1 && (room.sleeps || isAwake(room, nowMs));
+  return !room.outcome && (room.epoch === 0 || hasCompany);
 }
 
 function seatsIn({ seatCount }: StoredRoom): Places {

@@ -4,7 +4,7 @@ import { messageOf } from '../../../engine/errors.ts';
 import { writeNotice, type NoticeCode } from '../../../engine/protocol/notice.ts';
 import type { Payer } from '../../host/budgets.ts';
 import type { Cloud } from '../../host/cloud.ts';
-import { summon, wake } from '../../host/placement.ts';
+import { callOn, wake } from '../../host/placement.ts';
 import { isPresent, type Mailbox } from '../../store/mailboxes.ts';
 import { actorIdOf } from '../../store/users.ts';
 
@@ -103,8 +103,7 @@ export async function stopRoom(cloud: Cloud, roomId: string): Promise<void> {
   await store.mailboxes.halt(roomId, clock.now());
   const room = await store.rooms.get(roomId);
   if (!room || room.closedAtMs !== undefined || room.leaseUntilMs >= clock.now()) return;
-  const stamp = { release: cloud.release, releaseAtMs: clock.now() };
-  await summon(cloud, { roomId, seatCount: 0, startedBy: '', ...stamp });
+  await callOn(cloud, room, { seatCount: 0, startedBy: '' });
 }
 
 /** Has a paused room read its mailboxes. If a limit refuses that, it does when it is next played. */

@@ -15,12 +15,13 @@ export function statusOf(room: StoredRoom, nowMs: number): RoomStatus {
 }
 
 function phaseOf(
-  { outcome, leaseUntilMs, wakeUntilMs, epoch }: StoredRoom,
+  { outcome, leaseUntilMs, wakeUntilMs, epoch, sleeps }: StoredRoom,
   nowMs: number,
 ): RoomStatus['phase'] {
   if (outcome !== undefined) return 'closed';
   if (leaseUntilMs > nowMs) return 'running';
   // A claim clears the stamp, so one that stands has not been answered.
   if (wakeUntilMs > 0) return 'waking';
-  return epoch === 0 ? 'new' : 'paused';
+  if (epoch === 0) return 'new';
+  return sleeps ? 'sleeping' : 'paused';
 }

@@ -11,19 +11,22 @@ export const scoreData: PersonalData = {
   name: 'scores',
 
   async export(platform, userId) {
-    const players = await playersOf(platform, userId);
+    const players = await playersOfUser(platform, userId);
     return Promise.all(players.map((player) => exportOf(platform.store, player)));
   },
 
   async erase(platform, userId) {
     const { store, clock } = platform;
     await store.results.markErased(userId, clock.now());
-    for (const player of await playersOf(platform, userId)) await erasePlayer(store, player);
+    for (const player of await playersOfUser(platform, userId)) await erasePlayer(store, player);
   },
 };
 
 /** Also in games that are no longer deployed. */
-async function playersOf({ store, builds }: Platform, userId: string): Promise<Player[]> {
+export async function playersOfUser(
+  { store, builds }: Platform,
+  userId: string,
+): Promise<Player[]> {
   const actors = await store.users.actors(userId);
   const games = new Set([
     ...builds.map(({ rules }) => rules.id),

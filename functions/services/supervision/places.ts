@@ -51,8 +51,9 @@ export async function ticketFor(
   if (held?.actorId === undefined || !isStandIn(placeId))
     throw new ApiError(403, 'seat-lost', 'That place is not held any more. Ask for another.');
   const { seat, actorId } = held;
+  const sleeps = (await store.rooms.get(roomId))?.sleeps ?? false;
   // With an address of its own, it is not held to the budget of the operator's network.
-  const pass = { roomId, seat, actorId, userId: placeId, address: placeId };
+  const pass = { roomId, seat, actorId, userId: placeId, address: placeId, sleeps };
   return store.connections.issueTicket(pass, clock.now());
 }
 

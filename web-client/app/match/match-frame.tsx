@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { showMatch, type Readout, type Standing } from '../../sdk/index.ts';
+import { showMatch, type Readout, type Stage, type Standing } from '../../sdk/index.ts';
 import { ScreenTitle } from '../parts/screen-title.tsx';
 import { preferences } from '../platform.ts';
 import type { Playing } from '../use-match.ts';
@@ -13,6 +13,7 @@ interface Props {
   readonly playing: Playing | undefined;
   readonly readouts: readonly Readout[];
   readonly standings?: readonly Standing[];
+  readonly travel?: Stage['travel'];
   /** Why nothing moves, if that is so. */
   readonly statusText: string | undefined;
   /** The buttons beside the readouts. */
@@ -23,13 +24,13 @@ interface Props {
 
 /** What a match and a replay share: the bar, the canvas and the notices. Put it in a `main.match`. */
 export function MatchFrame(props: Props): JSX.Element {
-  const { title, playing, readouts, standings = [], statusText, tools, children } = props;
+  const { title, playing, readouts, standings = [], travel, statusText, tools, children } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const life = new AbortController();
     const { signal } = life;
     if (playing && canvas.current)
-      showMatch(canvas.current, playing.match, playing.drawing, { signal, preferences });
+      showMatch(canvas.current, playing.match, playing.drawing, { signal, preferences, travel });
     return () => life.abort();
   }, [playing]);
   return (

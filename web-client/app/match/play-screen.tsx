@@ -6,7 +6,7 @@ import type { PlayOptions } from '../../sdk/play.ts';
 import type { ListedGame } from '../catalog.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Lazy } from '../parts/lazy.tsx';
-import { watchLink } from '../route.ts';
+import { playLink, watchLink } from '../route.ts';
 import { useIsStarted, useMatch } from '../use-match.ts';
 import { EndDialog } from './end-dialog.tsx';
 import { MatchFrame } from './match-frame.tsx';
@@ -63,6 +63,7 @@ export function PlayScreen({ game, how, isUpdated, onAgain }: Props): JSX.Elemen
         playing={playing}
         readouts={readouts}
         standings={status.name === 'ended' ? [] : standings}
+        travel={(options) => location.assign(playLink(game.id, settingsOf({ options })))}
         statusText={STATUS_TEXTS[status.name]}
         tools={
           status.name !== 'ended' && (

@@ -126,9 +126,10 @@ export class OfflineRoom {
   #runFrame(startMs: number): void {
     const loop = this.#loop;
     loop.vitals = this.#meter.vitals;
-    const fanOut = this.#tasks.run(loop.runFrame(this.#visitors, this.#steering).asks);
+    const { asks } = loop.runFrame(this.#visitors, { steering: this.#steering, nowMs: startMs });
+    const fanOut = this.#tasks.run(asks);
     const { frame, game, isEnded } = loop.match;
-    if (isEnded || frame % Math.ceil(game.frameRate) === 0) this.#forget();
+    if (isEnded || loop.awaitsCheckpoint || frame % Math.ceil(game.frameRate) === 0) this.#forget();
     this.#meter.note(startMs, { workMs: this.#setup.clock.now() - startMs, fanOut });
     if (isEnded) this.#end(() => this.#announceEnd());
   }
@@ -140,7 +141,7 @@ export class OfflineRoom {
   }
 
   #announceEnd(): void {
-    this.#loop.announceEnd(this.#visitors).catch((error: unknown) => {
+    this.#loop.signOff(this.#visitors).catch((error: unknown) => {
       this.#setup.onError(traceOf(error));
       this.#socket?.emit('message', writeNotice('game-error'));
     });
