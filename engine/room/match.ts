@@ -233,6 +233,8 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     });
     addJoin(this.effects, actorId, seat);
     save?.load(this, seat, loan?.bytes && decode(save.format.schema, loan.bytes));
+    // What a new player is first given must not be drawn again after a crash.
+    if (loan) this.durableFrame = this.frame;
     this.game.join?.(this, seat);
     // A save may bring timers that fell due while it lay in the table.
     this.#runTimers();

@@ -55,11 +55,12 @@ export class SaveDesk {
   }
 
   async #borrow(format: SaveFormat<unknown>, actorId: string): Promise<void> {
-    const { cloud, metrics } = this.#hosting;
+    const { cloud, metrics, releases } = this.#hosting;
     const room = { id: this.#roomId, game: this.#match.game.id };
     const { loan, fault } = await borrowSave(cloud, room, format, actorId);
     if (loan !== undefined) this.loans.set(actorId, loan);
-    if (fault === undefined) return;
+    // An outdated master's successor may know the save's version.
+    if (fault === undefined || releases.isOutdated) return;
     const message = `A save of "${room.game}" could not be opened, and was left as it is.`;
     cloud.log.error(message, { actorId, cause: fault });
     metrics.count('GameErrors', 1);

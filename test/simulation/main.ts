@@ -1,5 +1,8 @@
 import { parseArgs } from 'node:util';
+import { simulateRanch } from './ranch/simulate.ts';
 import { simulate } from './simulate.ts';
+
+const SCENARIOS = { ledger: simulate, ranch: simulateRanch };
 
 function wholeNumber(name: string, text: string) {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
@@ -8,16 +11,22 @@ function wholeNumber(name: string, text: string) {
 
 async function main() {
   const { values } = parseArgs({
-    options: { seeds: { type: 'string' }, seed: { type: 'string' } },
+    options: { seeds: { type: 'string' }, seed: { type: 'string' }, only: { type: 'string' } },
   });
   const first = wholeNumber('seed', values.seed ?? '1');
   const count = wholeNumber('seeds', values.seeds ?? (values.seed ? '1' : '300'));
+  const scenarios = Object.entries(SCENARIOS).filter(([name]) => name === (values.only ?? name));
+  if (scenarios.length === 0) throw new Error(`--only is "${values.only}". Give ledger or ranch.`);
   const totals = new Map<string, number>();
   let failures = 0;
   for (let seed = first; seed < first + count; seed++) {
-    const { violations, counts } = await simulate(seed);
-    for (const [name, amount] of Object.entries(counts))
-      totals.set(name, (totals.get(name) ?? 0) + amount);
+    const violations: string[] = [];
+    for (const [scenario, run] of scenarios) {
+      const outcome = await run(seed);
+      violations.push(...outcome.violations.map((violation) => `(${scenario}) ${violation}`));
+      for (const [name, amount] of Object.entries(outcome.counts))
+        totals.set(name, (totals.get(name) ?? 0) + amount);
+    }
     if (violations.length > 0) {
       failures++;
       console.log(

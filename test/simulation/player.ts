@@ -1,5 +1,6 @@
 import { ApiError } from '../../functions/services/http/api-error.ts';
 import type { Observer } from './observer.ts';
+import { mishapsOf } from './storm.ts';
 import type { Page, World } from './world.ts';
 
 /** The endings that an honest player can meet in a run. */
@@ -37,22 +38,7 @@ export class Player {
   }
 
   misbehave() {
-    const { random, weather, clock } = this.#world;
-    const page = this.page;
-    const reopen = (withinMs: number) =>
-      clock.after(weather.upTo(withinMs), () => void this.#open());
-    const acts = [
-      () => (page?.close(), reopen(300)),
-      () => (page?.close('vanish'), reopen(4000)),
-      () => (page?.close(), reopen(4000)),
-      () => reopen(0),
-      () => page?.sockets.at(-1)?.cut(),
-      () => page?.sockets.at(-1)?.hangUp(),
-      () => page?.process.freeze(weather.upTo(6000)),
-      () => (page?.match.suspend(), clock.after(weather.upTo(4000), () => page?.match.resume())),
-      () => void page?.match.leave().then(() => reopen(2000)),
-    ];
-    random.pick(acts)();
+    this.#world.random.pick(mishapsOf(this.#world, this.page, () => void this.#open()))();
   }
 
   async #open() {

@@ -5,24 +5,16 @@ import { auditRoom } from './audit.ts';
 import { ledgerBuild } from './ledger.ts';
 import { Observer } from './observer.ts';
 import { Player, type Visit } from './player.ts';
+import { brewStorm, depart, recovers, REST_MS } from './storm.ts';
 import { CALM } from './weather.ts';
 import { World } from './world.ts';
 
 const STORM_MS = 10_000;
 
-/** A start that is a minute late, and a handshake that has to time out, fit in this. */
-const RECOVERY_MS = 90_000;
-
-/** Both of Lambda's retries of a crashed master fit in this. */
-const REST_MS = 300_000;
-
 export interface Outcome {
   readonly violations: string[];
   /** What happened, so that a run which tests nothing shows. */
-  readonly counts: Record<
-    'commands' | 'claims' | 'handOvers' | 'kills' | 'results' | 'finished',
-    number
-  >;
+  readonly counts: Record<string, number>;
 }
 
 /** One run: a storm of faults, calm in which play must resume, and then everyone goes. */
@@ -54,22 +46,8 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
 
   let kills = 0;
   const killAll = () => world.masters.forEach((master) => (kills++, master.kill()));
-  const upTo = (most: number) => (random.below(3) === 0 ? 0 : random.fraction() * most);
-  weather.rates = {
-    drop: upTo(0.08),
-    unknown: upTo(0.08),
-    duplicate: upTo(0.3),
-    stall: upTo(0.03),
-    tardy: upTo(0.3),
-  };
   const disasters = [
-    killAll,
-    () => world.masters.forEach(({ process }) => process.freeze(weather.upTo(5000))),
-    () =>
-      weather.stallService(
-        random.pick(['table', 'table', 'gateway', 'lambda', 'bus']),
-        1000 + upTo(3000),
-      ),
+    ...brewStorm(world, killAll),
     () => random.pick(players).misbehave(),
     () => random.pick(players).misbehave(),
     () => random.pick(players).misbehave(),
@@ -84,12 +62,11 @@ export async function simulate(seed: number, sabotage = (table: Table) => table)
   weather.rates = CALM;
   for (const player of players) player.isActive = false;
   const { violations } = observer;
-  if (!(await recovers(world, visits))) violations.add('A room was stuck, with players waiting.');
+  const pages = () => visits.map(({ page }) => page);
+  if (!(await recovers(world, pages))) violations.add('A room was stuck, with players waiting.');
 
-  // The last players go, in one way or another, and the master may die in the middle of it.
-  for (const { page } of visits.filter(({ page }) => page.process.isAlive)) {
-    random.pick([() => void page.match.leave(), () => page.close(), () => page.close('vanish')])();
-  }
+  // The master may die in the middle of it.
+  depart(world, pages());
   const isKilledByTime = random.below(2) === 0;
   if (isKilledByTime) clock.after(weather.upTo(random.pick([300, 3000])), killAll);
   else if (random.below(2) === 0) doom.strike = killAll;
@@ -140,14 +117,4 @@ function doomed(table: Table, doom: Doom): Table {
       throw new Error('The master died.');
     },
   };
-}
-
-/** Every open page has either ended, or gets views and has all of its commands acknowledged. */
-async function recovers(world: World, visits: readonly Visit[]) {
-  const isWell = ({ page: { match, process } }: Visit) =>
-    !process.isAlive ||
-    match.status.name === 'ended' ||
-    (match.status.name === 'playing' && match.statistics.unacknowledged === 0);
-  await world.clock.advance(1000);
-  return world.clock.runUntil(() => visits.every(isWell), RECOVERY_MS);
 }

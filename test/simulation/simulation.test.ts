@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { updateSchema, type ViewMessage } from '../../engine/protocol/view-message.ts';
 import { Inbox } from '../../engine/room/inbox.ts';
 import { Courier } from '../../functions/host/courier.ts';
@@ -9,9 +9,10 @@ import { Tenancy } from '../../functions/host/tenancy.ts';
 import { Directory, type MasterEntry, type Running } from '../../functions/store/directory.ts';
 import { Outbox } from '../../functions/store/outbox.ts';
 import { Results } from '../../functions/store/scores/results.ts';
-import type { Change, Key, Table } from '../../functions/store/table.ts';
+import type { Table } from '../../functions/store/table.ts';
 import { ViewAssembler } from '../../web-client/sdk/view-assembler.ts';
 import { ledgerState } from './ledger.ts';
+import { editing, ignoring, patch, redefine } from './sabotage.ts';
 import { simulate } from './simulate.ts';
 
 describe('the simulation', () => {
@@ -41,49 +42,6 @@ describe('the simulation', () => {
     expect(await writesOf(5)).not.toEqual(await writesOf(10));
   });
 });
-
-/** Changes the platform's writes on their way to the table. */
-function editing(edit: (key: Key, change: Change) => Change) {
-  return (table: Table): Table => ({
-    get: (key) => table.get(key),
-    query: (partition) => table.query(partition),
-    page: (...page) => table.page(...page),
-    delete: (key, only) => table.delete(key, only),
-    update: (key, change) => table.update(key, edit(key, change)),
-  });
-}
-
-/** Drops the part of every write's condition that tests `name`. */
-function ignoring(name: string, where: (change: Change) => boolean = () => true) {
-  return editing((_key, change) => {
-    if (change.only?.kind !== 'all' || !where(change)) return change;
-    const of = change.only.of.filter((part) => !('name' in part && part.name === name));
-    return { ...change, only: { kind: 'all', of } };
-  });
-}
-
-/** Until the test ends. Not a spy, which would keep the arguments of millions of calls. */
-function redefine(prototype: object, name: string, descriptor: PropertyDescriptor) {
-  const original = Object.getOwnPropertyDescriptor(prototype, name);
-  if (original === undefined) throw new Error(`There is no "${name}" to sabotage.`);
-  Object.defineProperty(prototype, name, descriptor);
-  onTestFinished(() => void Object.defineProperty(prototype, name, original));
-  return undefined;
-}
-
-/** Replaces a method with one that is handed the original. */
-function patch<Args extends unknown[]>(
-  prototype: object,
-  name: string,
-  replacement: (original: (...args: Args) => unknown, ...args: Args) => unknown,
-) {
-  const original = Reflect.get(prototype, name);
-  return redefine(prototype, name, {
-    value(this: unknown, ...args: Args) {
-      return replacement((...passed) => Reflect.apply(original, this, passed), ...args);
-    },
-  });
-}
 
 describe('with one rule of the design switched off, it reports', () => {
   const SABOTAGES: [string, RegExp, () => ((table: Table) => Table) | undefined][] = [

@@ -1,0 +1,45 @@
+import { onTestFinished } from 'vitest';
+import type { Change, Key, Table } from '../../functions/store/table.ts';
+
+/** Changes the platform's writes on their way to the table. */
+export function editing(edit: (key: Key, change: Change) => Change) {
+  return (table: Table): Table => ({
+    get: (key) => table.get(key),
+    query: (partition) => table.query(partition),
+    page: (...page) => table.page(...page),
+    delete: (key, only) => table.delete(key, only),
+    update: (key, change) => table.update(key, edit(key, change)),
+  });
+}
+
+/** Drops the part of every write's condition that tests `name`. */
+export function ignoring(name: string, where: (change: Change) => boolean = () => true) {
+  return editing((_key, change) => {
+    if (change.only?.kind !== 'all' || !where(change)) return change;
+    const of = change.only.of.filter((part) => !('name' in part && part.name === name));
+    return { ...change, only: { kind: 'all', of } };
+  });
+}
+
+/** Until the test ends. Not a spy, which would keep the arguments of millions of calls. */
+export function redefine(prototype: object, name: string, descriptor: PropertyDescriptor) {
+  const original = Object.getOwnPropertyDescriptor(prototype, name);
+  if (original === undefined) throw new Error(`There is no "${name}" to sabotage.`);
+  Object.defineProperty(prototype, name, descriptor);
+  onTestFinished(() => void Object.defineProperty(prototype, name, original));
+  return undefined;
+}
+
+/** Replaces a method with one that is handed the original. */
+export function patch<Args extends unknown[]>(
+  prototype: object,
+  name: string,
+  replacement: (original: (...args: Args) => unknown, ...args: Args) => unknown,
+) {
+  const original = Reflect.get(prototype, name);
+  return redefine(prototype, name, {
+    value(this: unknown, ...args: Args) {
+      return replacement((...passed) => Reflect.apply(original, this, passed), ...args);
+    },
+  });
+}
