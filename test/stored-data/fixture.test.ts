@@ -7,12 +7,12 @@ import { World } from '../simulation/world.ts';
 import { apiOf } from '../support/simulated-api.ts';
 import { untilPlaying } from '../support/simulated.ts';
 import { nameOf, readFixture } from './fixture.ts';
-import { TALLY } from './game.ts';
+import { HOARD, hoardOf, TALLY } from './game.ts';
 import { OPENERS } from './openers.ts';
 
 const fixture = readFixture();
 const { token } = fixture.secrets;
-const setup = { builds: [TALLY] };
+const setup = { builds: [TALLY, HOARD] };
 
 /** A platform that starts on the fixture's table. */
 async function restore(alter = (item: Item) => item) {
@@ -84,6 +84,14 @@ it("the running match resumes with its player's session, seat and score", async 
   expect(new Set(results.map(({ score }) => score))).toEqual(new Set([11, 50]));
   expect(world.errors).toEqual([]);
   expect(isFaithful(await api.get(`rooms/${roomId}/recording`, { token }))).toBe(true);
+});
+
+it.each(['put-away', 'asleep'])('the save that is %s opens whole in a new room', async (userId) => {
+  const { world } = await restore();
+  await world.createRoom('new', {}, HOARD);
+  const page = await world.openPage('new', userId);
+  await untilPlaying(world, [page]);
+  expect(page.match.moment()?.view).toEqual({ hoard: hoardOf(17) });
 });
 
 function isFaithful(recording: ConstructorParameters<typeof Replay>[1]) {

@@ -1,4 +1,4 @@
-import { defineAi, defineGame, t } from 'ghostloop';
+import { defineAi, defineGame, saveFormat, t } from 'ghostloop';
 import type { GameBuild } from '../../engine/game/build.ts';
 
 const count = t.int({ min: 0 });
@@ -35,3 +35,51 @@ const ai = defineAi(rules, () => ({
 }));
 
 export const TALLY: GameBuild = { rules, ai, maps: {}, defaultMap: '', codeHash: 'tally' };
+
+/** The fixture's saves are this game's, and use every kind of schema. Never change it either. */
+const hoardSchema = t.struct({
+  total: t.int(),
+  level: t.int({ min: -3, max: 9 }),
+  share: t.float(),
+  name: t.string(),
+  kind: t.enum(['gold', 'gems']),
+  isOpen: t.bool(),
+  key: t.optional(t.bytes()),
+  finds: t.map(t.list(t.union({ coin: count, note: t.string() }))),
+});
+
+export const hoardOf = (total: number) => ({
+  total,
+  level: -2,
+  share: 0.1,
+  name: 'Grüß 👻',
+  kind: 'gems' as const,
+  isOpen: true,
+  key: Uint8Array.of(1, 255),
+  finds: new Map([[7, [{ kind: 'coin' as const, value: 300 }]]]),
+});
+
+const hoardRules = defineGame({
+  id: 'hoard',
+  players: { min: 1, max: 1 },
+  frameRate: 1,
+  sleeps: () => true,
+  state: t.struct({ hoard: hoardSchema }),
+  setup: () => ({ hoard: hoardOf(0) }),
+  save: {
+    format: saveFormat(hoardSchema),
+    load: ({ state }, _seat, saved) => void (state.hoard = saved ?? hoardOf(0)),
+    of: ({ state }) => state.hoard,
+    unload() {},
+  },
+  commands: {
+    add: {
+      from: 'player',
+      args: count,
+      execute: ({ state }, _by, amount) => void (state.hoard.total += amount),
+    },
+  },
+  step() {},
+});
+
+export const HOARD: GameBuild = { rules: hoardRules, maps: {}, defaultMap: '', codeHash: 'hoard' };

@@ -2,12 +2,12 @@ import type { Item } from '../../functions/store/table.ts';
 import { World } from '../simulation/world.ts';
 import { apiOf } from '../support/simulated-api.ts';
 import { nameOf, writeFixture } from './fixture.ts';
-import { TALLY } from './game.ts';
+import { HOARD, TALLY } from './game.ts';
 import { SERVICES } from './services/index.ts';
 
 // Plays until the table holds every kind of item, and saves it as a crash would leave it.
 // For a new kind, add a step here that writes one, and a line to openers.ts that reads it.
-const setup = { builds: [TALLY] };
+const setup = { builds: [TALLY, HOARD] };
 const world = new World(setup);
 const api = apiOf(world, setup);
 const { token, userId } = await api.post('guests');

@@ -19,7 +19,13 @@ export const OPENERS: Openers = [
   ...SERVICES.flatMap((service) => service.OPENERS),
   [/^audit /, ({ store }) => store.auditLog.list({ limit: 100 })],
   [/^user#(.+) user$/, ({ store, id }) => store.users.user(id)],
-  [/^user#(.+) actor#tally$/, ({ store, id }) => store.users.actor(id, 'tally')],
+  [
+    /^user#(.+ actor#.+)$/,
+    ({ store, id }) => {
+      const [userId = '', game = ''] = id.split(' actor#');
+      return store.users.actor(userId, game);
+    },
+  ],
   [
     /^session#/,
     ({ store, secrets, savedAtMs }) => store.users.userOfSession(secrets['token'] ?? '', savedAtMs),

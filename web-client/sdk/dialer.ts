@@ -16,9 +16,8 @@ const STRIKES_FOR_NEEDS_SOCKET = 9;
 /** A handshake that gets no answer at all takes long, and says more. */
 const STRIKES_FOR_SILENCE = 3;
 
-/** Over HTTP a socket is tried this often, and briefly: it may have been an outage. */
+/** Over HTTP a socket is tried this often: it may have been an outage. */
 const PROBE_EVERY_MS = 60_000;
-const PROBE_MS = 3000;
 
 /** The part of a WebSocket that is used. The browser's and the `ws` package's both fit. */
 export interface Socket {
@@ -57,11 +56,11 @@ export class Dialer {
   #attempt = 0;
   #tries = 0;
   #strikes = 0;
-  #isProbing = false;
   #hasHadSeat = false;
   /** `undefined` from the room's refusal of it until it is renewed. */
   #codeHash: string | undefined;
   #socket: Socket | undefined;
+  #trial: Socket | undefined;
   #isOpen = false;
   #cancelTimer: (() => void) | undefined;
 
@@ -114,7 +113,8 @@ export class Dialer {
     this.#cancelTimer?.();
     this.#isOpen = false;
     this.#socket?.close();
-    this.#socket = undefined;
+    this.#trial?.close();
+    this.#socket = this.#trial = undefined;
   }
 
   #failure(): PlatformError | undefined {
@@ -135,7 +135,7 @@ export class Dialer {
   }
 
   async #connect(attempt: number): Promise<void> {
-    const { clock, socketUrl, stream, loadFallback, renewCodeHash } = this.#setup;
+    const { clock, stream, loadFallback, renewCodeHash } = this.#setup;
     this.#cancelTimer = clock.after(HANDSHAKE_MS, () => this.#retry());
     try {
       const openLine = this.#strikes >= STRIKES_FOR_HTTP ? await loadFallback?.() : undefined;
@@ -150,9 +150,8 @@ export class Dialer {
         resume: `${this.#hasHadSeat}`,
         code,
       };
-      if (openLine) return this.#follow(openLine(query), attempt, 'http');
-      const url = `${socketUrl}?${new URLSearchParams(query).toString()}`;
-      this.#follow(this.#setup.openSocket(url), attempt, 'socket');
+      if (openLine) this.#follow(openLine(query), attempt, query);
+      else this.#follow(this.#openSocket(query), attempt);
     } catch (error) {
       if (attempt !== this.#attempt) return;
       if (error instanceof PlatformError && !error.isPassing) return this.#listener.gaveUp(error);
@@ -163,27 +162,33 @@ export class Dialer {
     }
   }
 
-  #follow(socket: Socket, attempt: number, kind: 'socket' | 'http'): void {
+  #openSocket(query: ConnectQuery): Socket {
+    const url = `${this.#setup.socketUrl}?${new URLSearchParams(query).toString()}`;
+    const socket = this.#setup.openSocket(url);
+    // An error is always followed by a close, but `ws` throws one that nobody listens for.
+    socket.addEventListener('error', () => {});
+    return socket;
+  }
+
+  /** `line` is what an HTTP line was opened with. */
+  #follow(socket: Socket, attempt: number, line?: ConnectQuery): void {
     this.#socket = socket;
-    this.#wait(this.#isProbing ? PROBE_MS : HANDSHAKE_MS, () => this.#retry(STRIKES_FOR_SILENCE));
+    this.#wait(HANDSHAKE_MS, () => this.#retry(STRIKES_FOR_SILENCE));
     socket.addEventListener('open', () => {
       if (attempt !== this.#attempt) return;
       this.#cancelTimer?.();
-      if (kind === 'socket') this.#strikes = 0;
-      else this.#wait(PROBE_EVERY_MS, () => this.#probe());
-      this.#isProbing = false;
+      if (line) this.#probeLater(line, attempt);
+      else this.#strikes = 0;
       this.#isOpen = true;
       this.#listener.opened();
     });
     socket.addEventListener('message', ({ data }) => {
       if (attempt === this.#attempt && typeof data === 'string') this.#listener.received(data);
     });
-    // An error is always followed by a close, but `ws` throws one that nobody listens for.
-    socket.addEventListener('error', () => {});
     socket.addEventListener('close', () => {
       if (attempt !== this.#attempt) return;
-      if (kind === 'http') this.#forgive();
-      this.#retry(kind === 'socket' && !this.#isOpen ? 1 : 0);
+      if (line) this.#forgive();
+      this.#retry(line || this.#isOpen ? 0 : 1);
     });
   }
 
@@ -192,17 +197,23 @@ export class Dialer {
     this.#cancelTimer = this.#setup.clock.after(delayMs, then);
   }
 
-  #probe(): void {
-    this.#isProbing = true;
-    this.#forgive();
-    this.dial();
+  /** The line plays on meanwhile. As attempt 0 the trial is let in, but cannot take the seat. */
+  #probeLater(line: ConnectQuery, attempt: number): void {
+    const probe = (ticket: string): void => {
+      if (attempt !== this.#attempt) return;
+      this.#trial?.close();
+      this.#trial = this.#openSocket({ ...line, ticket, attempt: '0', resume: 'true' });
+      this.#trial.addEventListener('open', () => attempt === this.#attempt && this.dialAfresh());
+    };
+    this.#wait(PROBE_EVERY_MS, () => {
+      this.#probeLater(line, attempt);
+      this.#setup.ticket().then(probe, () => {});
+    });
   }
 
-  /** A probe is expected to fail, and the player is not troubled with that. */
   #retry(strikes = 0): void {
     this.#strikes += strikes;
-    if (!this.#isProbing || strikes === 0) this.#listener.dropped();
-    this.#isProbing = false;
+    this.#listener.dropped();
     this.dial();
   }
 }

@@ -1,35 +1,10 @@
 import { expect, it } from 'vitest';
 import { exchangeOnLine, openHttpLine } from '../../../engine/contracts/api/lines.ts';
 import { stopRoom } from '../../../functions/services/lobby/room-control.ts';
-import { HttpLine } from '../../../web-client/sdk/http-line.ts';
-import type { Socket } from '../../../web-client/sdk/dialer.ts';
-import type { ApiClient } from '../../../web-client/sdk/index.ts';
-import type { Process } from '../../simulation/process.ts';
 import { CALM } from '../../simulation/weather.ts';
-import type { PageSetup } from '../../simulation/world.ts';
 import { untilPlaying } from '../../support/simulated.ts';
+import { networkOf, type Way } from './network.ts';
 import { codeOf, lobbyRig } from './rig.ts';
-
-type Way = 'open' | 'refused' | 'silent';
-
-/** A network whose sockets do as `way` says, and whose HTTP is as bad as the weather. */
-function networkOf(client: ApiClient, roomId: string, way: Way) {
-  const blockedSocket = (phone: Process): Socket | undefined => {
-    if (network.way === 'open') return undefined;
-    const addEventListener = (type: string, listener: (event: { data: unknown }) => void) => {
-      if (type === 'close' && network.way === 'refused')
-        phone.after(30, () => listener({ data: 0 }));
-    };
-    return { addEventListener, send() {}, close() {} };
-  };
-  const loadFallback: PageSetup['loadFallback'] = (phone) => {
-    const call: ApiClient['call'] = (route, input) =>
-      phone.call('api', 60, () => (network.requests++, client.call(route, input)));
-    return (query) => new HttpLine({ api: { call }, clock: phone, roomId }, query);
-  };
-  const network = { way, requests: 0, blockedSocket, loadFallback };
-  return network;
-}
 
 async function overHttp(way: Way = 'refused', setup: Parameters<typeof lobbyRig>[1] = {}) {
   const rig = lobbyRig({ playsOverHttp: true }, setup);
@@ -73,7 +48,8 @@ it('asks about once a second, is undisturbed by probes, and goes back to a socke
   await world.clock.advance(55_000);
   const { requests } = network;
   await world.clock.advance(3000);
-  expect([page.sockets.length, network.requests, statuses]).toEqual([1, requests, []]);
+  expect(page.sockets.map((socket) => socket.isOpenAtGateway)).toEqual([false, true]);
+  expect([network.requests, statuses]).toEqual([requests, []]);
 });
 
 it('is told of each ending', async () => {

@@ -1,8 +1,9 @@
 import * as accounts from './accounts.ts';
 import * as control from './control.ts';
 import * as lobby from './lobby.ts';
+import * as saves from './saves.ts';
 import * as scores from './scores.ts';
 import * as social from './social.ts';
 
 /** Each writes its own kinds of item. Scores go last, since any play would send their parked event. */
-export const SERVICES = [accounts, lobby, control, social, scores];
+export const SERVICES = [accounts, lobby, control, social, saves, scores];

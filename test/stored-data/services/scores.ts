@@ -23,7 +23,7 @@ export async function write(world: World): Promise<void> {
   await store.outbox.park({ id: 'scored:1', type: 'joined', detail: '{}' }, nowMs);
 }
 
-const player = (actorId: string) => playerOf('tally', actorId);
+const player = (actorId: string) => playerOf(actorId.split(':')[0] ?? '', actorId);
 
 export const OPENERS: [RegExp, (opening: { store: Store; id: string }) => unknown][] = [
   [/^actor#(.+) history#/, ({ store, id }) => store.results.history(player(id), { limit: 100 })],

@@ -1,0 +1,133 @@
+import { describe, expect, it } from 'vitest';
+import { quickPlay } from '../../../engine/contracts/api/lobby.ts';
+import { networkOf } from '../lobby/network.ts';
+import { coinsOf, purseRig } from './rig.ts';
+
+async function asleep(setup: Parameters<typeof purseRig>[0] = {}) {
+  const rig = purseRig(setup);
+  const player = await rig.guest();
+  const page = await player.play(true);
+  await rig.world.clock.advance(2000);
+  return { ...rig, player, page };
+}
+
+describe('a sleeping room', () => {
+  it('has a master for each command, for a moment, and none for heartbeats', async () => {
+    const { world, player, page, act } = await asleep();
+    const before = world.starts.length;
+    for (let sent = 0; sent < 5; sent++) {
+      await act(page, 'earn', 1);
+      await world.clock.advance(500);
+      expect(world.masters.size).toBe(0);
+      await world.clock.advance(9000);
+    }
+    expect([coinsOf(page), world.starts.length - before]).toEqual([5, 5]);
+    expect(world.table.scan('running')).toEqual([]);
+    expect(await player.client.roomStatus(page.roomId)).toMatchObject({ phase: 'sleeping' });
+  });
+
+  it('answers a burst with few wakings, and loses none of it', async () => {
+    const { world, page } = await asleep();
+    for (let sent = 0; sent < 50; sent++) {
+      page.match.send('earn', 1);
+      await world.clock.advance(20);
+    }
+    await world.clock.runUntil(() => page.match.statistics.unacknowledged === 0, 5000);
+    expect(coinsOf(page)).toBe(50);
+    expect((await world.store.rooms.get(page.roomId))?.epoch).toBeLessThan(20);
+  });
+
+  it('is woken for a timer by whoever looks on', async () => {
+    const { world, page, act } = await asleep();
+    await act(page, 'lend', 20_000);
+    await world.clock.advance(19_000);
+    expect(coinsOf(page)).toBe(0);
+    await world.clock.advance(3000);
+    expect(coinsOf(page)).toBe(100);
+  });
+
+  it.each(['the same room', 'another room'])(
+    'runs nothing while nobody does, and catches up in %s',
+    async (where) => {
+      const { world, player, page, act } = await asleep();
+      await act(page, 'lend', 3_600_000);
+      page.close();
+      await world.clock.advance(1000);
+      const before = world.starts.length;
+      await world.clock.advance(2 * 3_600_000);
+      expect(world.starts.length).toBe(before);
+      const back = await (where === 'the same room'
+        ? player.enter(page.roomId)
+        : player.play(true));
+      expect(coinsOf(back)).toBe(100);
+    },
+  );
+
+  it('answers its tasks before it posts, with no slave', async () => {
+    const { world, page, act } = await asleep();
+    await act(page, 'mine', true);
+    expect([coinsOf(page), world.batchGroups]).toEqual([7, []]);
+  });
+
+  it("shows one player's command to the other, and takes quick players in", async () => {
+    const { world, guest, act } = purseRig();
+    const enter = async () => {
+      const player = await guest();
+      const grant = await player.client.call(quickPlay, {
+        game: 'purse',
+        options: { sleeps: 'true' },
+      });
+      const page = await player.enter(grant.roomId);
+      await world.clock.advance(3000);
+      return page;
+    };
+    const [first, second] = [await enter(), await enter()];
+    await act(second, 'earn', 3);
+    await world.clock.advance(300);
+    expect(first.match.moment()?.view.purses.get(1)).toMatchObject({ coins: 3 });
+  });
+
+  it('carries on after its master dies, with the command applied once', async () => {
+    const { world, page, roomItem } = await asleep();
+    page.match.send('earn', 1);
+    await world.clock.runUntil(() => Number(roomItem(page.roomId)?.['leaseUntilMs']) > 0, 2000);
+    for (const master of world.masters) master.kill();
+    await world.clock.advance(5000);
+    expect(coinsOf(page)).toBe(1);
+    await world.clock.advance(120_000);
+    expect(coinsOf(page)).toBe(1);
+  });
+
+  it('is played over HTTP', async () => {
+    const { world, guest, act } = purseRig();
+    const player = await guest();
+    const roomId = await player.create(true);
+    const page = await player.enter(roomId, networkOf(player.client, roomId, 'refused'));
+    await act(page, 'earn', 2);
+    await world.clock.advance(2000);
+    const before = world.starts.length;
+    await world.clock.advance(30_000);
+    expect([coinsOf(page), page.match.status.name, world.starts.length]).toEqual([
+      2,
+      'playing',
+      before,
+    ]);
+  });
+
+  it('sends away a page that only looks on, and has it back', async () => {
+    const { player, page, endingOf } = await asleep({ limits: { idleMinutes: 2 } });
+    expect(await endingOf(page, 100_000)).toEqual({ name: 'playing' });
+    expect(await endingOf(page, 100_000)).toMatchObject({ code: 'idle' });
+    expect(coinsOf(await player.enter(page.roomId))).toBe(0);
+  });
+
+  it('counts each waking as a second of play, and is refused beyond the budget', async () => {
+    const { page, act, world } = await asleep({ limits: { minutesPerUser: 1 } });
+    for (let sent = 0; sent < 70 && page.match.status.name !== 'ended'; sent++) {
+      await act(page, 'earn', 1);
+      await world.clock.advance(500);
+    }
+    expect(page.match.status).toMatchObject({ code: 'out-of-minutes' });
+    expect(coinsOf(page)).toBeGreaterThan(40);
+  });
+});
