@@ -1,4 +1,10 @@
 import { defineDrawing } from 'ghostloop/client';
+import { Painter } from './draw/painter.ts';
+import { readoutsOf } from './draw/wording.ts';
 import rules from './rules.ts';
 
-export default defineDrawing(rules, { start: () => ({ draw() {} }) });
+export default defineDrawing(rules, {
+  hint: 'Tap anything. Your ranch is saved as you go.',
+  start: (match, stage) => new Painter(match, stage),
+  readouts: readoutsOf,
+});

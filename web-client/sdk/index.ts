@@ -3,7 +3,7 @@
 
 // Playing
 export { connect, type ConnectOptions, type NamedRoom, type NewRoom } from './connect.ts';
-export type { AnyGame, MatchOf, MomentOf, OptionsOf, ViewOf } from './game-types.ts';
+export type { AnyGame, CommandsOf, MatchOf, MomentOf, OptionsOf, ViewOf } from './game-types.ts';
 export type { Match, MatchEvents, MatchStatistics, Settlement } from './match.ts';
 export type { Status } from './link.ts';
 export type { Moment } from './predictor.ts';

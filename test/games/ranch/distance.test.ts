@@ -1,7 +1,7 @@
 import { Random } from 'ghostloop';
 import { expect, it } from 'vitest';
 import { createRoom } from '../../../engine/contracts/api/lobby.ts';
-import { HURRY, Strollers } from '../../../games/ranch/draw/strollers.ts';
+import { HURRY, Strollers } from '../../../games/ranch/draw/places/strollers.ts';
 import { FRAME_MS, STRIDE } from '../../../games/ranch/rules/measures.ts';
 import { stroll } from '../../../games/ranch/rules/script.ts';
 import { networkOf } from '../../functions/lobby/network.ts';

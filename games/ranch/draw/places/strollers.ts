@@ -1,7 +1,7 @@
 import type { Point } from 'ghostloop/client';
-import { FRAME_MS, STRIDE } from '../rules/measures.ts';
-import type { RanchScene } from '../rules/state.ts';
-import { placeOn } from '../rules/walking.ts';
+import { FRAME_MS, STRIDE } from '../../rules/measures.ts';
+import type { RanchScene } from '../../rules/state.ts';
+import { placeOn } from '../../rules/walking.ts';
 
 /** How much faster than a walk a farmer may move, to make up for news that came late. */
 export const HURRY = 1.6;
