@@ -28,6 +28,7 @@ describe.skipIf(findBrowser() === undefined)('the ranch in a browser', () => {
     const { page, errors } = await open('#/play/ranch');
     await untilTitled(page, 'Your farm');
     await review(page, 'ranch-farm');
+    expect(await page.getByRole('button', { name: 'Invite' }).count()).toBe(0);
     await press(page, /^Pick/);
     await page.getByText('Pumpkin 2').waitFor();
     await press(page, /^Plant/);
@@ -105,8 +106,11 @@ describe.skipIf(findBrowser() === undefined)('the ranch in a browser', () => {
     await press(second, 'Fight');
     await untilTitled(first, 'Your dodge meets a charge');
     await review(first, 'ranch-fight');
-    await Promise.all([untilTitled(first, 'You win 10'), untilTitled(second, 'You lose 10')]);
-    await expect.poll(coins, PATIENCE).toEqual([50, 50]);
+    // The moves make a win likely, but the genes are this run's own.
+    await untilTitled(first, /^(You win 10|You lose 10|A draw)/);
+    const result = await trayOf(first).getByRole('heading').textContent();
+    const won = { 'You win 10 coins': 10, 'You lose 10 coins': -10, 'A draw': 0 }[result];
+    await expect.poll(coins, PATIENCE).toEqual([40 + won, 60 - won]);
     expect([errors, secondErrors]).toEqual([[], []]);
   }, 180_000);
 });

@@ -1,4 +1,4 @@
-import type { Game } from '../../engine/game/definition.ts';
+import { seatCountOf, type Game } from '../../engine/game/definition.ts';
 import {
   canPlayOffline,
   endingOf,
@@ -25,6 +25,8 @@ const NO_ANSWER: Ending = { code: 'unavailable', message: 'The room did not answ
 export interface Playing {
   readonly match: Match;
   readonly drawing: Drawing;
+  /** The room has one seat, so there is nobody to invite. */
+  readonly isSolo?: boolean;
   /** Why the match runs on this device, in a sentence for the player. */
   readonly offlineReason?: string;
 }
@@ -55,7 +57,10 @@ export async function joinMatch(
   const mayFallBack = how.grant === undefined && canPlayOffline(rules);
   const refusal = await opening
     .then((api) => play(api, { ...game, rules }, how))
-    .then((match) => follow({ match, drawing }, listener, mayFallBack), endingOf);
+    .then((match) => {
+      const isSolo = seatCountOf(rules, match.options) === 1;
+      return follow({ match, drawing, isSolo }, listener, mayFallBack);
+    }, endingOf);
   if (refusal === undefined || listener.signal.aborted) return;
   const offlineReason = mayFallBack ? offlineReasonFor(refusal) : undefined;
   if (offlineReason === undefined) return listener.onStatus({ name: 'ended', ...refusal });

@@ -7,6 +7,8 @@ const STEP = 2 * TILE;
 /** A key that is held sends a walk this often, which is before the last one ends. */
 const REPEAT_MS = 500;
 
+const KEEPS_ARROWS = 'input, textarea, select, dialog';
+
 const HEADINGS = new Map<string, Point>([
   ['ArrowLeft', { x: -1, y: 0 }],
   ['ArrowRight', { x: 1, y: 0 }],
@@ -24,14 +26,13 @@ export function walkTo(match: RanchMatch, { x, y }: Point): void {
   });
 }
 
-export function walkByKeys(match: RanchMatch, { element, signal }: Stage): void {
+export function walkByKeys(match: RanchMatch, { signal }: Stage): void {
   let sentAtMs = 0;
   const press = ({ key, repeat, target, timeStamp }: KeyboardEvent): void => {
-    const isInGame =
-      target === document.body || (target instanceof Node && element.parentNode?.contains(target));
+    const isElsewhere = target instanceof Element && target.closest(KEEPS_ARROWS) !== null;
     const [heading, moment] = [HEADINGS.get(key), match.moment()];
     const own = moment?.view.farmers.get(match.seat);
-    if (!heading || !moment || !own || !isInGame) return;
+    if (!heading || !moment || !own || isElsewhere) return;
     if (repeat && timeStamp - sentAtMs < REPEAT_MS) return;
     sentAtMs = timeStamp;
     const { x, y } = placeOn(own.walk, moment.frame);

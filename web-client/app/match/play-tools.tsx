@@ -22,7 +22,7 @@ export function PlayTools({ playing, isStarted, onInvite, onShowRoom }: Props): 
   const match = playing?.match;
   const online = match?.isOffline ? undefined : match;
   // The waiting room has the means to invite in it.
-  const mayInvite = online && isStarted;
+  const mayInvite = online && isStarted && !playing?.isSolo;
   return (
     <>
       {match?.isOffline && <OfflineBadge />}

@@ -76,7 +76,7 @@ function paintFighter(
 }
 
 function captionOf(fight: Fight, { seat, moves, hasChosen }: Corner, telling: Telling): string {
-  if (fight.stage === 'choosing') return hasChosen ? 'Ready' : '…';
+  if (fight.stage === 'choosing') return hasChosen ? 'Ready' : 'Thinking';
   if (telling.isTold) return fight.winner === seat ? 'Winner!' : '';
   return titled(moves[telling.round ?? -1] ?? '');
 }

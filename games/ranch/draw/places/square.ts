@@ -17,7 +17,7 @@ const RINGSIDE = { x: CENTER.x - 3.3, y: CENTER.y - 2.3, width: 6.6, height: 4.2
 const PAVING = 'M1.4 1.2h6.2q1 0 1 1v8.4q0 1-1 1H1.4q-1 0-1-1V2.2q0-1 1-1z';
 const TREES: readonly Point[] = [
   { x: 0.9, y: 2 },
-  { x: 8.1, y: 2 },
+  { x: 9.9, y: 3 },
   { x: -1.3, y: 6 },
   { x: 10.3, y: 8.5 },
 ];
@@ -56,8 +56,8 @@ export class Square implements Place {
         reach: { x: 1.8, y: 1 },
       },
       {
-        x: 7.9,
-        y: 11.8,
+        x: 7.7,
+        y: 2,
         paint: () => paintSignpost(context, 'Farm'),
         target: { kind: 'signpost' },
         reach: { x: 0.9, y: 0.6 },
