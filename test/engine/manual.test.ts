@@ -1,4 +1,4 @@
-// Runs the programs of docs/testing.md, docs/game-api.md and docs/bots.md, as they stand there.
+// Runs the programs of the manual's pages on rules, as they stand there.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as engine from 'ghostloop';
@@ -53,4 +53,10 @@ it('the page on bots shows an auction that a bot wins', async () => {
   expect(room.state).toEqual(settled);
   expect(settled.price).toBeGreaterThan(0);
   expect(room.seats.get(settled.leader)?.isBot).toBe(true);
+});
+
+describe('the page on saves', async () => {
+  const [rulesCode, testCode] = programsOf(readFileSync('docs/saves.md', 'utf8'));
+  await run('bees.ts', rulesCode);
+  await run('keeper.ts', testCode.replace('./rules.ts', './bees.ts'));
 });

@@ -1,6 +1,7 @@
+import { Vec } from 'ghostloop';
 import { Paint, type Point, type Surface } from 'ghostloop/client';
 import { cornerOf } from '../../rules/goods.ts';
-import { SQUARE, STALL, TILE } from '../../rules/measures.ts';
+import { RING, SQUARE, STALL, TILE } from '../../rules/measures.ts';
 import { timeOf, type Farmer, type RanchScene } from '../../rules/state.ts';
 import { paintFarmer } from '../art/farmer.ts';
 import { CREAM, GOLD } from '../art/palette.ts';
@@ -13,7 +14,7 @@ import type { Area, Place, Prop, Shown } from './place.ts';
 import { CENTER, fighters, paintRing } from './ring.ts';
 
 const WHOLE = { x: 0, y: 0, width: SQUARE.width / TILE, height: SQUARE.height / TILE };
-const RINGSIDE = { x: CENTER.x - 3.3, y: CENTER.y - 2.3, width: 6.6, height: 4.2 };
+const RINGSIDE = { x: CENTER.x - 3.7, y: CENTER.y - 2.3, width: 7.4, height: 4.2 };
 const PAVING = 'M1.4 1.2h6.2q1 0 1 1v8.4q0 1-1 1H1.4q-1 0-1-1V2.2q0-1 1-1z';
 const TREES: readonly Point[] = [
   { x: 0.9, y: 2 },
@@ -71,6 +72,10 @@ export class Square implements Place {
   }
 }
 
+function hidesRing(stroller: Point): boolean {
+  return Vec.isWithin(stroller, { x: RING.x, y: RING.y + TILE / 2 }, RING.radius + TILE / 4);
+}
+
 function walker(
   surface: Surface,
   scene: RanchScene,
@@ -89,6 +94,7 @@ function walker(
   const stride = stroller.isWalking ? Math.sin(timeMs / 85) : 0;
   const paint = (): void => {
     if (isAway && !isBot) context.globalAlpha = 0.5;
+    if (fight && !isFighting && !isOwn && hidesRing(stroller)) context.globalAlpha = 0.2;
     if (pet)
       at(context, { x: -0.65 * facing, y: -0.05 }, 0.6, () =>
         paintCreature(surface, pet, timeOf(scene), facing),
