@@ -1,5 +1,28 @@
-import { onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import type { Change, Key, Table } from '../../functions/store/table.ts';
+
+type WrapTable = ((table: Table) => Table) | undefined;
+
+/** A rule, the violation that its absence should cause, and the way to switch it off. */
+export type Sabotage = [string, RegExp, () => WrapTable];
+
+export function itReports(
+  sabotages: Sabotage[],
+  simulate: (seed: number, wrapTable: WrapTable) => Promise<{ violations: string[] }>,
+) {
+  it.each(sabotages)(
+    '%s',
+    async (_rule, violation, sabotage) => {
+      const wrapTable = sabotage();
+      let found: string[] = [];
+      for (let seed = 1; seed <= 150 && !found.some((text) => violation.test(text)); seed++) {
+        found = (await simulate(seed, wrapTable)).violations;
+      }
+      expect(found).toContainEqual(expect.stringMatching(violation));
+    },
+    120_000,
+  );
+}
 
 /** Changes the platform's writes on their way to the table. */
 export function editing(edit: (key: Key, change: Change) => Change) {

@@ -9,10 +9,9 @@ import { Tenancy } from '../../functions/host/tenancy.ts';
 import { Directory, type MasterEntry, type Running } from '../../functions/store/directory.ts';
 import { Outbox } from '../../functions/store/outbox.ts';
 import { Results } from '../../functions/store/scores/results.ts';
-import type { Table } from '../../functions/store/table.ts';
 import { ViewAssembler } from '../../web-client/sdk/view-assembler.ts';
 import { ledgerState } from './ledger.ts';
-import { editing, ignoring, patch, redefine } from './sabotage.ts';
+import { editing, ignoring, patch, redefine, itReports, type Sabotage } from './sabotage.ts';
 import { simulate } from './simulate.ts';
 
 describe('the simulation', () => {
@@ -44,7 +43,7 @@ describe('the simulation', () => {
 });
 
 describe('with one rule of the design switched off, it reports', () => {
-  const SABOTAGES: [string, RegExp, () => ((table: Table) => Table) | undefined][] = [
+  const SABOTAGES: Sabotage[] = [
     [
       'a command is acknowledged only by a checkpoint',
       /acknowledged command was lost/,
@@ -203,16 +202,5 @@ describe('with one rule of the design switched off, it reports', () => {
     ],
   ];
 
-  it.each(SABOTAGES)(
-    '%s',
-    async (_rule, violation, sabotage) => {
-      const wrapTable = sabotage();
-      let found: string[] = [];
-      for (let seed = 1; seed <= 150 && !found.some((text) => violation.test(text)); seed++) {
-        found = (await simulate(seed, wrapTable)).violations;
-      }
-      expect(found).toContainEqual(expect.stringMatching(violation));
-    },
-    120_000,
-  );
+  itReports(SABOTAGES, simulate);
 });

@@ -2,9 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { ViewHold } from '../../../engine/room/view-hold.ts';
 import { Mailboxes } from '../../../functions/store/mailboxes.ts';
 import { Saves } from '../../../functions/store/saves.ts';
-import type { Table } from '../../../functions/store/table.ts';
 import { choose } from '../../../games/ranch/rules/ring.ts';
-import { editing, patch, redefine } from '../sabotage.ts';
+import { editing, patch, redefine, itReports, type Sabotage } from '../sabotage.ts';
 import { simulateRanch } from './simulate.ts';
 
 it('finds no violation in 60 stormy runs of the ranch', async () => {
@@ -18,7 +17,7 @@ it('finds no violation in 60 stormy runs of the ranch', async () => {
 }, 240_000);
 
 describe('with one rule switched off, it reports', () => {
-  const SABOTAGES: [string, RegExp, () => ((table: Table) => Table) | undefined][] = [
+  const SABOTAGES: Sabotage[] = [
     [
       'a durable command holds views back',
       /seen before a checkpoint/,
@@ -53,16 +52,5 @@ describe('with one rule switched off, it reports', () => {
     ],
   ];
 
-  it.each(SABOTAGES)(
-    '%s',
-    async (_rule, violation, sabotage) => {
-      const wrapTable = sabotage();
-      let found: string[] = [];
-      for (let seed = 1; seed <= 150 && !found.some((text) => violation.test(text)); seed++) {
-        found = (await simulateRanch(seed, wrapTable)).violations;
-      }
-      expect(found).toContainEqual(expect.stringMatching(violation));
-    },
-    120_000,
-  );
+  itReports(SABOTAGES, simulateRanch);
 });
