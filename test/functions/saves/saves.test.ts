@@ -66,21 +66,26 @@ describe.each([
     expect(roomItem(page.roomId)).toHaveProperty(TABLE.timeToLive);
   });
 
-  it.each(['stopped', 'game-error', 'game-changed'])(
-    'outlives a room that ends with %s',
-    async (code) => {
-      const { world, player, page, endingOf } = await withCoins(5);
-      if (code === 'stopped') await stopRoom(world.instantPlatform(), page.roomId);
-      if (code === 'game-error') page.match.send('fail', true);
-      if (code === 'game-changed') {
-        const commands = { ...purseRules.commands, tip: purseRules.commands.earn };
-        world.deploy([purseBuild({ commands }, 'later')], 'second');
-      } else expect(await endingOf(page)).toMatchObject({ code });
-      expect(coinsOf(await player.play(sleeps))).toBe(5);
-      await world.clock.advance(5000);
-      expect(await world.store.rooms.get(page.roomId)).toMatchObject({ outcome: code });
-    },
-  );
+  it.each([
+    ['stopped', ({ world, page }) => stopRoom(world.instantPlatform(), page.roomId)],
+    ['game-error', ({ page }) => page.match.send('fail', true)],
+  ])('outlives a room that ends with %s', async (code, end) => {
+    const { world, player, page, endingOf } = await withCoins(5);
+    await end({ world, page });
+    expect(await endingOf(page)).toMatchObject({ code });
+    expect(coinsOf(await player.play(sleeps))).toBe(5);
+    await world.clock.advance(5000);
+    expect(await world.store.rooms.get(page.roomId)).toMatchObject({ outcome: code });
+  });
+
+  it('outlives a room that a deploy ends', async () => {
+    const { world, player, page } = await withCoins(5);
+    const commands = { ...purseRules.commands, tip: purseRules.commands.earn };
+    world.deploy([purseBuild({ commands }, 'later')], 'second');
+    expect(coinsOf(await player.play(sleeps))).toBe(5);
+    await world.clock.advance(5000);
+    expect(await world.store.rooms.get(page.roomId)).toMatchObject({ outcome: 'game-changed' });
+  });
 
   it('is migrated through every version that it has missed', async () => {
     const { world, player } = await putAway(5);

@@ -41,8 +41,9 @@ it('counts a win in the ring towards a championship, once its farmer leaves the 
   await act(first, 'choose', { number, moves: ['dodge', 'dodge', 'dodge'] });
   await act(second, 'choose', { number, moves: ['charge', 'charge', 'charge'] });
   expect(sceneOf(first).view.fight.winner).toBe(first.match.seat);
-  for (const { match } of pages) match.leave();
+  const leaving = Promise.all(pages.map(({ match }) => match.leave()));
   await world.clock.advance(5000);
+  await leaving;
 
   const { items } = await operator.call(getChampionshipStandings, {
     game: 'ranch',
