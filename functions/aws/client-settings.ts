@@ -10,7 +10,7 @@ export interface ClientSettings {
  */
 export const IN_LOOP: ClientSettings = { maxAttempts: 1, timeoutMs: 2500 };
 
-/** For handlers that a client is waiting on. A thawed environment's first socket may be dead. */
+/** For handlers that a client is waiting on. */
 export const IN_REQUEST: ClientSettings = { maxAttempts: 2, timeoutMs: 2500 };
 
 /** For a sender, whose slowest post holds up its whole batch, and which must answer in the loop's time. */

@@ -24,7 +24,7 @@ export interface DynamoCalls {
 }
 
 export function dynamoCalls(client: SignedClient): DynamoCalls {
-  function operation(name: string): (input: object) => Promise<DynamoReply> {
+  function operation(name: string, isWrite = false): (input: object) => Promise<DynamoReply> {
     const headers = {
       'content-type': 'application/x-amz-json-1.0',
       'x-amz-target': `DynamoDB_20120810.${name}`,
@@ -33,7 +33,7 @@ export function dynamoCalls(client: SignedClient): DynamoCalls {
       const body = JSON.stringify(input, withBytesInBase64);
       // Each item is checked by the store that reads it.
       const reply: DynamoReply = JSON.parse(
-        (await client.call({ method: 'POST', path: '/', headers, body })).body,
+        (await client.call({ method: 'POST', path: '/', headers, body, isWrite })).body,
       );
       return reply;
     };
@@ -41,8 +41,8 @@ export function dynamoCalls(client: SignedClient): DynamoCalls {
   return {
     getItem: operation('GetItem'),
     query: operation('Query'),
-    updateItem: operation('UpdateItem'),
-    deleteItem: operation('DeleteItem'),
+    updateItem: operation('UpdateItem', true),
+    deleteItem: operation('DeleteItem', true),
   };
 }
 

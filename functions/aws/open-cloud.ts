@@ -17,8 +17,8 @@ export function openCloud(
   serviceName: string,
   masterFunction: string,
   settings: ClientSettings,
+  lambda = new SignedClient(addressOf('lambda'), settings),
 ): Cloud {
-  const lambda = new SignedClient(addressOf('lambda'), settings);
   const dynamo = new SignedClient(addressOf('dynamodb'), settings);
   return {
     clock: systemClock,

@@ -1,15 +1,20 @@
+import { once } from 'node:events';
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import aws4 from 'aws4';
 import type { ClientSettings } from './client-settings.ts';
+import { backoffAfter, isReset } from './retries.ts';
 import { ServiceError } from './service-error.ts';
 
-/** Each Invoke of a fan-out and each post of a frame needs a socket of its own. */
+/**
+ * Each Invoke of a fan-out and each post of a frame needs a socket of its own. A master's three
+ * clients together stay within Lambda's 1,024 file descriptors.
+ */
 const MAX_SOCKETS = 256;
 
-/** The longest waits before a second attempt, which are the SDK's. */
-const BACKOFF_MS = { fault: 100, throttle: 500 };
+/** After a pause this long the environment may have been frozen, and its sockets closed unseen. */
+const PAUSE_MS = 1000;
 
 /** Where a service is, and who calls it. */
 export interface ServiceAddress {
@@ -31,6 +36,8 @@ export interface Call {
   readonly path: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string;
+  /** A second try could be refused by the first one's result, or count twice. */
+  readonly isWrite?: boolean;
 }
 
 export interface Reply {
@@ -59,6 +66,7 @@ export class SignedClient {
   readonly #agent: http.Agent;
   readonly #origin: { readonly host: string; readonly hostname: string; readonly port: string };
   readonly #basePath: string;
+  #answeredAtMs = 0;
 
   constructor(address: ServiceAddress, settings: ClientSettings) {
     const { protocol, host, hostname, port, pathname } = new URL(address.endpoint);
@@ -74,12 +82,12 @@ export class SignedClient {
   async call(call: Call): Promise<Reply> {
     for (let attempt = 1; ; attempt++) {
       try {
-        const reply = await this.#exchange(call);
+        const reply = await this.#reach(call);
         if (reply.status < 300) return reply;
         const errorType = reply.headers['x-amzn-errortype']?.toString();
         throw new ServiceError(reply.status, errorType, reply.body);
       } catch (error) {
-        const backoffMs = backoffAfter(error);
+        const backoffMs = backoffAfter(error, call.isWrite);
         if (backoffMs === undefined || attempt >= this.#settings.maxAttempts) throw error;
         await sleep(Math.random() * backoffMs);
       }
@@ -91,7 +99,23 @@ export class SignedClient {
     this.#agent.destroy();
   }
 
-  #exchange(call: Call): Promise<Reply> {
+  /** A socket that was closed while the function was frozen has carried nothing, so it costs no attempt. */
+  async #reach(call: Call): Promise<Reply> {
+    try {
+      return await this.#exchange(call, Date.now() > this.#answeredAtMs + PAUSE_MS);
+    } catch (error) {
+      if (!(error instanceof StaleSocketError)) throw error;
+      await this.#closeIdleSockets();
+      return this.#exchange(call, false);
+    }
+  }
+
+  async #closeIdleSockets(): Promise<void> {
+    const idle = Object.values(this.#agent.freeSockets).flatMap((sockets) => sockets ?? []);
+    await Promise.all(idle.map((socket) => once(socket.destroy(), 'close')));
+  }
+
+  #exchange(call: Call, isAfterPause: boolean): Promise<Reply> {
     const { timeoutMs } = this.#settings;
     return new Promise((resolve, reject) => {
       const fail = (error: Error): void => {
@@ -106,11 +130,15 @@ export class SignedClient {
         response.on('error', fail);
         response.on('end', () => {
           clearTimeout(timer);
+          this.#answeredAtMs = Date.now();
           resolve({ status: response.statusCode ?? 0, headers: response.headers, body });
         });
       });
       const timer = setTimeout(() => fail(timeoutError(timeoutMs)), timeoutMs);
-      request.on('error', fail);
+      request.on('error', (error) => {
+        const isStale = isAfterPause && request.reusedSocket && isReset(error);
+        fail(isStale ? new StaleSocketError() : error);
+      });
       request.end(call.body);
     });
   }
@@ -130,12 +158,7 @@ export class SignedClient {
   }
 }
 
-/** `undefined` if another attempt would fare no better. */
-function backoffAfter(error: unknown): number | undefined {
-  if (!(error instanceof ServiceError)) return BACKOFF_MS.fault;
-  if (error.isThrottle) return BACKOFF_MS.throttle;
-  return error.status >= 500 ? BACKOFF_MS.fault : undefined;
-}
+class StaleSocketError extends Error {}
 
 function timeoutError(timeoutMs: number): Error {
   return Object.assign(new Error(`No reply came within ${timeoutMs} ms.`), {

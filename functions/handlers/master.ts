@@ -3,7 +3,7 @@ import { EventBridgeClient } from '@aws-sdk/client-eventbridge';
 import type { Context } from 'aws-lambda';
 import * as v from 'valibot';
 import { systemClock } from '../../engine/clock.ts';
-import type { Config } from '../../engine/config.ts';
+import { DEFAULTS, type Config } from '../../engine/config.ts';
 import { ENVIRONMENT } from '../../engine/contracts/environment.ts';
 import type { GameBuild } from '../../engine/game/build.ts';
 import { BatchRunner } from '../../engine/tasks/batch-runner.ts';
@@ -31,11 +31,11 @@ export function createMaster(
   configured: Config['policy'],
 ): (event: unknown, context: Context) => Promise<void> {
   const metrics = new EmbeddedMetrics(setting('deployment'));
-  const cloud = openCloud('master', process.env['AWS_LAMBDA_FUNCTION_NAME'] ?? '', IN_LOOP);
+  const lambda = new SignedClient(addressOf('lambda'), IN_LOOP);
+  const cloud = openCloud('master', process.env['AWS_LAMBDA_FUNCTION_NAME'] ?? '', IN_LOOP, lambda);
   const publisher = cloud.services.enabled.includes('events')
     ? eventPublisher(new EventBridgeClient(FOR_EVENTS), setting('busName'))
     : undefined;
-  const lambda = new SignedClient(addressOf('lambda'), IN_LOOP);
   const setup = {
     cloud: { ...cloud, publisher },
     builds,
@@ -65,7 +65,7 @@ export function createMaster(
   };
 }
 
-function choosePolicy(configured: Config['policy'] = 'elastic'): Policy {
+function choosePolicy(configured: Config['policy'] = DEFAULTS.policy): Policy {
   const override = process.env[ENVIRONMENT.policy];
   const chosen = override ? v.parse(v.picklist(POLICY_NAMES), override) : configured;
   return typeof chosen === 'function' ? chosen : policies[chosen];

@@ -192,10 +192,7 @@ export class Users {
     await this.#table.update(actorKey(userId, game), { set: { roomId }, only: EXISTS });
   }
 
-  /**
-   * Gives the user as they now are, changed or not. A retried write is refused by its own first
-   * attempt, so callers judge by the result.
-   */
+  /** Gives the user as they now are, changed or not, so callers judge by the result. */
   async #change(userId: string, change: Change, ...only: Condition[]): Promise<User | undefined> {
     const item = await this.#table.update(userKey(userId), {
       ...change,

@@ -209,6 +209,50 @@ describe('a failure', () => {
     expect(heard).toHaveLength(tries);
   });
 
+  const count = (settings = IN_REQUEST, client = lean('dynamodb', origin, settings)) =>
+    new DynamoTable(dynamoCalls(client), 'table').update(
+      { partition: 'a', sort: 'b' },
+      { add: { count: 1 }, only: when.below('count', 1) },
+    );
+
+  it.each<[string, Answer]>([
+    ['a 500', answering(500, '{}')],
+    ['a reset', (response) => response.destroy()],
+    ['half a reply', (response) => response.write('{', () => response.destroy())],
+  ])('of a write that may have landed is not turned into a refusal: %s', async (_, how) => {
+    const refused = answering(400, '{"__type":"a#ConditionalCheckFailedException"}');
+    answer = (response) => (heard.length === 1 ? how : refused)(response);
+    await expect(count()).rejects.toThrow(/./);
+    expect(heard).toHaveLength(1);
+  });
+
+  it('of a write that was throttled is tried again', async () => {
+    const throttled = answering(400, '{"__type":"a#ThrottlingException"}');
+    answer = (response) => (heard.length === 1 ? throttled : answering(200, '{}'))(response);
+    expect(await count()).toEqual({});
+    expect(heard).toHaveLength(2);
+  });
+
+  it.each([
+    ['costs nothing after a freeze, even in the loop', 60_000, 'written'],
+    ["is the call's own while calls go on", 50, 'ECONNRESET'],
+  ])('of the sockets that were kept open %s', async (_, pauseMs, outcome) => {
+    vi.useFakeTimers({ toFake: ['Date'] });
+    const client = lean('dynamodb');
+    const kept = new Set();
+    answer = (response) => {
+      kept.add(response.socket);
+      response.end('{}');
+    };
+    await Promise.all([1, 2, 3].map(() => count(IN_LOOP, client)));
+    expect(kept.size).toBe(3);
+
+    vi.setSystemTime(Date.now() + pauseMs);
+    answer = (response) => (kept.has(response.socket) ? response.destroy() : response.end('{}'));
+    const written = count(IN_LOOP, client).then(() => 'written');
+    expect(await written.catch((error) => error.code)).toBe(outcome);
+  });
+
   it('comes at the timeout, and closes the socket', async () => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
     const held = new Promise<ServerResponse>((resolve) => (answer = resolve));
