@@ -3,31 +3,16 @@ export const METRIC_NAMESPACE = 'Ghostloop';
 /** The only dimension: every distinct value is billed as a metric of its own, so it is no id. */
 export const METRIC_DIMENSION = 'Deployment';
 
-/** Every custom metric, with its CloudWatch unit. */
-export const METRICS = {
-  /** The master's own work on a frame: one value a frame, for all of its rooms. */
-  FrameTime: 'Milliseconds',
-  /** The parts of `FrameTime`, each as its mean over a second. */
-  ThinkTime: 'Milliseconds',
-  StepTime: 'Milliseconds',
-  SendTime: 'Milliseconds',
-  OtherTime: 'Milliseconds',
+/** Counts, with their CloudWatch unit. A master reports each all the time, as 0 if need be. */
+export const TOTALS = {
   /** Frames stepped, summed over rooms. */
   Frames: 'Count',
   /** Frames that finished after the next was due, summed over rooms. */
   LateFrames: 'Count',
-  /** The time that a batch's tasks took, wherever it ran. */
-  AiTime: 'Milliseconds',
-  /** An Invoke as the master saw it, less the batch's own time. */
-  InvokeRoundTrip: 'Milliseconds',
-  /** Invokes sent for one frame. */
-  FanOut: 'Count',
   TasksOnSlaves: 'Count',
   TasksOnMaster: 'Count',
   /** Tasks whose answer missed the frame fixed for it. */
   LateAnswers: 'Count',
-  /** How much longer a frame's slowest batch took than its mean batch. */
-  BatchImbalance: 'Percent',
   /** Posts to players that a master made itself, and that it handed to senders. */
   PostsByMaster: 'Count',
   PostsBySenders: 'Count',
@@ -35,15 +20,39 @@ export const METRICS = {
   ColdStarts: 'Count',
   /** Invokes of a slave or a sender that Lambda refused with a 429. */
   Throttles: 'Count',
-  RoomsPerMaster: 'Count',
-  PlayersPerMaster: 'Count',
   /** Rooms passed to another master. */
   HandOvers: 'Count',
-  /** Rooms ended because their game threw. */
+  /** Rooms ended because their game threw, and saves that could not be opened. */
   GameErrors: 'Count',
 } as const;
 
-export type MetricName = keyof typeof METRICS;
+/** Distributions, of which CloudWatch can give percentiles. */
+const SAMPLES = {
+  /** The master's own work on a frame: one value a frame, for all of its rooms. */
+  FrameTime: 'Milliseconds',
+  /** The parts of `FrameTime`, each as its mean over a second. */
+  ThinkTime: 'Milliseconds',
+  StepTime: 'Milliseconds',
+  SendTime: 'Milliseconds',
+  OtherTime: 'Milliseconds',
+  /** The time that a batch's tasks took, wherever it ran. */
+  AiTime: 'Milliseconds',
+  /** An Invoke as the master saw it, less the batch's own time. */
+  InvokeRoundTrip: 'Milliseconds',
+  /** Invokes sent for one frame. */
+  FanOut: 'Count',
+  /** How much longer a frame's slowest batch took than its mean batch. */
+  BatchImbalance: 'Percent',
+  RoomsPerMaster: 'Count',
+  PlayersPerMaster: 'Count',
+} as const;
+
+/** Every custom metric. */
+export const METRICS = { ...TOTALS, ...SAMPLES } as const;
+
+export type TotalName = keyof typeof TOTALS;
+export type SampleName = keyof typeof SAMPLES;
+export type MetricName = TotalName | SampleName;
 
 /** The phases of a master's frame, each with its metric. */
 export const PHASE_METRICS = {
@@ -51,14 +60,14 @@ export const PHASE_METRICS = {
   step: 'StepTime',
   send: 'SendTime',
   other: 'OtherTime',
-} as const satisfies Record<string, MetricName>;
+} as const satisfies Record<string, SampleName>;
 
 export type Phase = keyof typeof PHASE_METRICS;
 
 /** Where code reports what it measures. */
 export interface Metrics {
   /** Adds to a total. */
-  count(name: MetricName, amount: number): void;
+  count(name: TotalName, amount: number): void;
   /** Adds one value to a distribution. */
-  sample(name: MetricName, value: number): void;
+  sample(name: SampleName, value: number): void;
 }

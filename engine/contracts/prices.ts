@@ -15,4 +15,10 @@ export const PRICES = {
 } as const;
 
 /** The functions' sizes, unless the stack is given others. */
-export const DEFAULT_MEMORY_MB = { gateway: 768, master: 1769, slave: 1769, api: 768 } as const;
+export const DEFAULT_MEMORY_MB = {
+  gateway: 768,
+  master: 1769,
+  slave: 1769,
+  sender: 1024,
+  api: 768,
+} as const;

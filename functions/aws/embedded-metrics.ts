@@ -3,8 +3,10 @@ import {
   METRIC_DIMENSION,
   METRIC_NAMESPACE,
   METRICS,
-  type MetricName,
+  TOTALS,
   type Metrics,
+  type SampleName,
+  type TotalName,
 } from '../../engine/contracts/metrics.ts';
 
 /** At 20 frames a second, one line then holds every frame: EMF allows 100 values a metric. */
@@ -13,25 +15,11 @@ export const FLUSH_MS = 4000;
 /** Log bytes are billed. Beyond this many values a flush, a distribution is thinned evenly. */
 const MAX_SAMPLES = 300;
 
-const TOTALS: readonly MetricName[] = [
-  'Frames',
-  'LateFrames',
-  'TasksOnSlaves',
-  'TasksOnMaster',
-  'LateAnswers',
-  'PostsByMaster',
-  'PostsBySenders',
-  'ColdStarts',
-  'Throttles',
-  'HandOvers',
-  'GameErrors',
-];
-
 /** Gathers what a master measures, and prints it in CloudWatch's embedded metric format. */
 export class EmbeddedMetrics implements Metrics {
   readonly #emitter: Emitter;
-  readonly #totals = new Map<MetricName, number>();
-  readonly #samples = new Map<MetricName, { values: number[]; seen: number; stride: number }>();
+  readonly #totals = new Map<string, number>();
+  readonly #samples = new Map<SampleName, { values: number[]; seen: number; stride: number }>();
 
   constructor(deployment: string) {
     this.#emitter = new Emitter({ namespace: METRIC_NAMESPACE });
@@ -40,11 +28,11 @@ export class EmbeddedMetrics implements Metrics {
     this.#emitter.setDefaultDimensions({ [METRIC_DIMENSION]: deployment });
   }
 
-  count(name: MetricName, amount: number): void {
+  count(name: TotalName, amount: number): void {
     this.#totals.set(name, (this.#totals.get(name) ?? 0) + amount);
   }
 
-  sample(name: MetricName, value: number): void {
+  sample(name: SampleName, value: number): void {
     const series = this.#samples.get(name) ?? { values: [], seen: 0, stride: 1 };
     this.#samples.set(name, series);
     if (series.seen++ % series.stride !== 0) return;
@@ -55,8 +43,8 @@ export class EmbeddedMetrics implements Metrics {
 
   flush(): void {
     // A zero tells an alarm that all is well, where a missing value tells it nothing.
-    for (const name of TOTALS)
-      this.#emitter.addMetric(name, METRICS[name], this.#totals.get(name) ?? 0);
+    for (const [name, unit] of Object.entries(TOTALS))
+      this.#emitter.addMetric(name, unit, this.#totals.get(name) ?? 0);
     for (const [name, { values }] of this.#samples) {
       for (const value of values) this.#emitter.addMetric(name, METRICS[name], value);
     }

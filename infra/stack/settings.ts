@@ -77,7 +77,7 @@ export function resolveSettings(scope: Construct, props: GhostloopProps): Settin
       gateway: props.gatewayMemoryMb ?? DEFAULT_MEMORY_MB.gateway,
       master: props.masterMemoryMb ?? DEFAULT_MEMORY_MB.master,
       slave: props.slaveMemoryMb ?? DEFAULT_MEMORY_MB.slave,
-      sender: props.senderMemoryMb ?? 1024,
+      sender: props.senderMemoryMb ?? DEFAULT_MEMORY_MB.sender,
       api: props.apiMemoryMb ?? DEFAULT_MEMORY_MB.api,
     },
     // The short ones free a stuck invocation's share of the account's concurrency soon.
