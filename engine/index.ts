@@ -21,7 +21,7 @@ export {
   type Room,
   type Scene,
   type Seat,
-  type Sender,
+  type Author,
   type SentBy,
   type TaskDefinition,
   type Timer,

@@ -23,8 +23,7 @@ const MAX_SHOWN = 50;
 
 /** All that is wrong with a project. Its message lists them. */
 export class ProjectError extends Error {
-  override readonly name = 'ProjectError';
-  readonly mistakes: readonly Mistake[];
+  readonly #mistakes: readonly Mistake[];
 
   constructor(mistakes: readonly Mistake[]) {
     // A file that several entries import fails each of them in the same way.
@@ -33,7 +32,13 @@ export class ProjectError extends Error {
     if (distinct.size > MAX_SHOWN) texts.push(`And ${distinct.size - MAX_SHOWN} more.`);
     if (distinct.size > 1) texts.unshift(`The project has ${distinct.size} mistakes.`);
     super(texts.join('\n\n'));
-    this.mistakes = [...distinct.values()].slice(0, MAX_SHOWN);
+    // `cdk synth` prints an uncaught error's stack and fields, which would bury the mistakes.
+    this.stack = this.message;
+    this.#mistakes = [...distinct.values()].slice(0, MAX_SHOWN);
+  }
+
+  get mistakes(): readonly Mistake[] {
+    return this.#mistakes;
   }
 }
 

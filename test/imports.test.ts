@@ -55,7 +55,7 @@ function isAllowed(file: string, imported: string) {
   }
   if (imported.startsWith('/'))
     return [folder, ...(ALLOWED[folder] ?? [])].includes(imported.split('/')[1] ?? '');
-  if (folder === 'engine') return imported === 'valibot';
+  if (folder === 'engine') return ['valibot', 'leven'].includes(imported);
   if (folder === 'web-client') return !/^(node:|@aws|aws-|ghostloop)/.test(imported);
   return (
     !imported.startsWith('ghostloop') &&
@@ -86,7 +86,9 @@ describe('the folders', () => {
   });
 
   it('no platform file names a game', () => {
-    const naming = PLATFORM.flatMap(sources).filter(({ text }) => /\bchase\b/i.test(text));
+    const naming = PLATFORM.flatMap(sources).filter(({ text }) =>
+      /\b(chase|arena|ranch|pipling)\b/i.test(text),
+    );
     expect(naming.map(({ file }) => file)).toEqual([]);
   });
 

@@ -1,5 +1,6 @@
+import { createRoom } from '../../engine/contracts/api/lobby.ts';
 import { play } from '../../web-client/sdk/play.ts';
-import { percentiles } from '../load/report.ts';
+import { percentiles } from '../statistics.ts';
 import { Checklist, type StepReport } from './checklist.ts';
 import { compareSiteCode, preflight, readConfig, readSite, signIn } from './http-steps.ts';
 import type { CheckPlan } from './plan.ts';
@@ -51,9 +52,12 @@ async function runSteps(plan: CheckPlan, list: Checklist): Promise<Samples> {
   const api = new TimedApi(config.addresses, { getItem: () => guest.token, setItem: () => {} });
   const tap = new SocketTap();
   const room = await list.run('room', async () => {
-    const grant = await api.createRoom(plan.game.rules.id);
-    const match = await play(api, plan.game, { grant, openSocket: (url) => tap.open(url) });
-    return { trial: new TrialMatch(plan, match, api, tap), detail: `private room ${grant.roomId}` };
+    const takenSeat = await api.call(createRoom, { game: plan.game.rules.id });
+    const match = await play(api, plan.game, { takenSeat, openSocket: (url) => tap.open(url) });
+    return {
+      trial: new TrialMatch(plan, match, api, tap),
+      detail: `private room ${takenSeat.roomId}`,
+    };
   });
   if (!room) return {};
   const { trial } = room;

@@ -1,5 +1,5 @@
 import { loadProject } from '../../infra/project.ts';
-import { clientGameOf } from '../load/play-load.ts';
+import { clientGameOf, gameOf } from '../project-games.ts';
 import { checkPlatform } from './check-platform.ts';
 import { DEFAULT_PATIENCE } from './plan.ts';
 import { formatStep, formatSummary } from './print-report.ts';
@@ -10,12 +10,7 @@ export interface CheckFlags {
 }
 
 export async function runCheck(url: string, flags: CheckFlags): Promise<void> {
-  const { games } = await loadProject({ directory: process.cwd() });
-  const game = games.find(({ rules }) => flags.game === undefined || rules.id === flags.game);
-  if (game === undefined) {
-    const ids = games.map(({ rules }) => rules.id).join(', ');
-    throw new Error(`There is no game "${flags.game}". The games are: ${ids}.`);
-  }
+  const game = gameOf(await loadProject({ directory: process.cwd() }), flags.game);
   const show = flags.json ? console.error : console.log;
   show(`Checking ${url} with ${game.rules.id} (code ${game.codeHash}).\n`);
   const report = await checkPlatform({

@@ -1,4 +1,4 @@
-import type { RoomStatus } from '../../engine/contracts/api/lobby.ts';
+import { getRoomStatus, type RoomStatus } from '../../engine/contracts/api/lobby.ts';
 import { ApiClient, PlatformError } from '../../web-client/sdk/index.ts';
 
 /** The SDK's API client, with its calls timed and its retried failures kept. */
@@ -12,8 +12,8 @@ export class TimedApi extends ApiClient {
     return this.#timed(() => super.ticket(roomId));
   }
 
-  override roomStatus(roomId: string): Promise<RoomStatus> {
-    return this.#timed(() => super.roomStatus(roomId));
+  roomStatus(roomId: string): Promise<RoomStatus> {
+    return this.#timed(() => this.call(getRoomStatus, { roomId }));
   }
 
   /** A match that is trying to leave redials for minutes, unless it is refused a ticket. */

@@ -1,13 +1,13 @@
 import { X509Certificate } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
 
 export interface Certificate {
   readonly key: string;
   readonly cert: string;
 }
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const NAME_TYPE = { dns: 2, ip: 7 } as const;
 
 /**

@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../functions/store/item.ts';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
 import type { Emulator } from '../../local-emulator/index.ts';
 import { operatorLink } from '../operator/operators.ts';
 import { withStore } from '../operator/with-store.ts';

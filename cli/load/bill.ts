@@ -1,7 +1,5 @@
-import { PRICES } from '../../engine/contracts/prices.ts';
+import { PRICES, BYTES_PER_GB } from '../../engine/contracts/prices.ts';
 import type { FunctionUsage, Usage } from '../../local-emulator/index.ts';
-
-const BYTES_PER_GB = 1024 ** 3;
 
 export interface BillLine {
   readonly item: string;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { addPlatformFlags, wholeNumber } from '../platform-flags.ts';
+import { addPlayFlags } from '../play-flags.ts';
 import { parseSiteUrl } from '../site-url.ts';
-import { addPlayFlags } from './play-flags.ts';
 import type { LoadFlags } from './run.ts';
 
 export function addLoadCommand(program: Command): void {
@@ -11,7 +11,7 @@ export function addLoadCommand(program: Command): void {
   addPlayFlags(command)
     .option('--rooms <number>', 'rooms at once', wholeNumber(1, 200), 1)
     .option('--replay <match>', "send a recorded match's commands: a file, a link or a room's id")
-    .option('--chaos', 'kill masters and slaves and cut sockets every few seconds')
+    .option('--chaos', 'kill masters, slaves and senders and cut sockets every few seconds')
     .option(
       '--master-seconds <number>',
       "a master's time limit; a short one shows hand-overs",

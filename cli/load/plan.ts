@@ -2,7 +2,8 @@ import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import { chooseSettings } from '../../engine/game/build.ts';
 import type { Project, ProjectGame } from '../../infra/project.ts';
 import { tracksOf, type Track } from '../../web-client/sdk/scripted/tracks.ts';
-import type { PlayFlags } from './play-flags.ts';
+import type { PlayFlags } from '../play-flags.ts';
+import { gameOf } from '../project-games.ts';
 
 export interface LoadPlan {
   readonly game: ProjectGame;
@@ -45,14 +46,6 @@ function settingsOf(
 ): LoadPlan['options'] {
   const kept = Object.entries(options).filter(([name]) => Object.hasOwn(rules.options ?? {}, name));
   return { ...Object.fromEntries(kept), ...(Object.hasOwn(maps, map) && { map }) };
-}
-
-function gameOf({ games }: Project, id: string | undefined): ProjectGame {
-  const game = games.find(({ rules }) => id === undefined || rules.id === id);
-  if (game !== undefined) return game;
-  throw new Error(
-    `There is no game "${id}". The games are: ${games.map(({ rules }) => rules.id).join(', ')}.`,
-  );
 }
 
 function checkPlan({ game, players, options, rate, tracks }: LoadPlan): void {

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Random } from '../../engine/game/random.ts';
 import { scriptRateOf } from '../../engine/game/bots.ts';
-import type { ProjectGame } from '../../infra/project.ts';
+import { Random } from '../../engine/game/random.ts';
 import { subtractUsage, type ControlClient } from '../../local-emulator/index.ts';
-import { fetchAddresses } from '../../web-client/sdk/api-client.ts';
-import type { ClientGame } from '../../web-client/sdk/play.ts';
+import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { castByScript, type Casting } from '../../web-client/sdk/scripted/part.ts';
 import { castByTracks } from '../../web-client/sdk/scripted/tracks.ts';
+import { clientGameOf } from '../project-games.ts';
 import { causeChaos } from './chaos.ts';
 import type { LoadPlan } from './plan.ts';
 import { buildReport, type LoadReport } from './report.ts';
@@ -73,11 +72,4 @@ function castingOf({ game: { rules }, players, rate, tracks }: LoadPlan, room: n
     return castByScript(rules, rate ?? scriptRateOf(rules), new Random(room));
   const casting = castByTracks(tracks);
   return (player) => casting(room * players + player);
-}
-
-export function clientGameOf({ rules, codeHash, maps }: ProjectGame): ClientGame {
-  const loaders = Object.entries(maps).map(
-    ([name, packed]) => [name, () => Promise.resolve(packed)] as const,
-  );
-  return { rules, codeHash, maps: Object.fromEntries(loaders) };
 }

@@ -1,4 +1,4 @@
-import { formatColumns } from './columns.ts';
+import { formatColumns } from '../columns.ts';
 import type { LoadReport } from './report.ts';
 
 /** The report as a person reads it. */

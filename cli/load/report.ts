@@ -5,6 +5,7 @@ import {
   type Phase,
 } from '../../engine/contracts/metrics.ts';
 import { type MetricsReport, type Stats, type Usage } from '../../local-emulator/index.ts';
+import { percentiles, round, type Percentiles } from '../statistics.ts';
 import { priceUsage, type BillLine } from './bill.ts';
 import type { Tally } from './scripted-player.ts';
 
@@ -27,8 +28,6 @@ export interface Played {
   readonly seconds: number;
   readonly kills: number;
 }
-
-type Percentiles = Readonly<Record<'p50' | 'p95' | 'p99', number>>;
 
 /** `null` stands where a figure needs a control port, and there is none. */
 export interface LoadReport {
@@ -56,13 +55,6 @@ export interface LoadReport {
   readonly bill: readonly BillLine[] | null;
   /** For each function, how much of a core it used while it ran, and how much its size buys. */
   readonly coreShares: Readonly<Record<string, { used: number; paidFor: number }>> | null;
-}
-
-export function percentiles(values: readonly number[], digits = 2): Percentiles {
-  const sorted = values.toSorted((first, second) => first - second);
-  const at = (share: number): number =>
-    round(sorted[Math.ceil(share * sorted.length) - 1] ?? 0, digits);
-  return { p50: at(0.5), p95: at(0.95), p99: at(0.99) };
 }
 
 export function buildReport(played: Played, cloud: CloudFigures | undefined): LoadReport {
@@ -150,8 +142,4 @@ function coreShares({ functions }: Usage): LoadReport['coreShares'] {
     ] as const;
   });
   return Object.fromEntries(shares);
-}
-
-export function round(value: number, digits: number): number {
-  return Number(value.toFixed(digits));
 }

@@ -2,10 +2,10 @@ import type { Recording } from '../../engine/contracts/api/lobby.ts';
 import { loadProject } from '../../infra/project.ts';
 import { controlClient } from '../../local-emulator/index.ts';
 import { platformOptions } from '../platform-flags.ts';
+import type { PlayFlags } from '../play-flags.ts';
 import { findRecording } from '../replay/find-recording.ts';
 import { playOnOwnEmulator, type EmulatorFlags } from './own-emulator.ts';
 import { planOf } from './plan.ts';
-import type { PlayFlags } from './play-flags.ts';
 import { playLoad } from './play-load.ts';
 import { formatReport } from './print-report.ts';
 

@@ -1,7 +1,7 @@
 import { WebSocket } from 'ws';
 import { systemClock } from '../../engine/clock.ts';
 import { LIMITS } from '../../engine/contracts/limits.ts';
-import type { ApiClient, Match, MatchEvents, SeatGrant } from '../../web-client/sdk/index.ts';
+import type { ApiClient, Match, MatchEvents, TakenSeat } from '../../web-client/sdk/index.ts';
 import { play, type ClientGame } from '../../web-client/sdk/play.ts';
 import { perform, type Part } from '../../web-client/sdk/scripted/part.ts';
 
@@ -32,10 +32,10 @@ export class ScriptedPlayer {
   static async seat(
     api: ApiClient,
     game: ClientGame,
-    grant: SeatGrant,
+    takenSeat: TakenSeat,
     tally: Tally,
   ): Promise<ScriptedPlayer> {
-    const match = await play(api, game, { grant, openSocket: (url) => new WebSocket(url) });
+    const match = await play(api, game, { takenSeat, openSocket: (url) => new WebSocket(url) });
     return new ScriptedPlayer(match, game, tally);
   }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createRoom } from '../../engine/contracts/api/lobby.ts';
+import { createRoom, joinRoom } from '../../engine/contracts/api/lobby.ts';
 import { optionsOf } from '../../engine/game/build.ts';
 import { seatCountOf } from '../../engine/game/definition.ts';
 import type { OptionTexts } from '../../engine/game/options.ts';
@@ -8,7 +8,7 @@ import {
   PlatformError,
   type Addresses,
   type Ending,
-  type SeatGrant,
+  type TakenSeat,
 } from '../../web-client/sdk/index.ts';
 import type { ClientGame } from '../../web-client/sdk/play.ts';
 import type { Casting } from '../../web-client/sdk/scripted/part.ts';
@@ -49,9 +49,11 @@ export class ScriptedRoom {
     let roomId: string | undefined;
     for (const api of this.#users) {
       const known = roomId;
-      const grant = await insist(() => (known ? api.joinRoom(known) : this.#create(api)));
-      roomId = grant.roomId;
-      this.#players.push(await ScriptedPlayer.seat(api, game, grant, tally));
+      const takenSeat = await insist(() =>
+        known ? api.call(joinRoom, { roomId: known }) : this.#create(api),
+      );
+      roomId = takenSeat.roomId;
+      this.#players.push(await ScriptedPlayer.seat(api, game, takenSeat, tally));
     }
     const hasView = ({ match }: ScriptedPlayer): boolean => match.moment() !== undefined;
     if (!(await until(() => this.#hasFinished() || this.#players.every(hasView), JOIN_MS))) {
@@ -94,7 +96,7 @@ export class ScriptedRoom {
   }
 
   /** With more seats than the game gives a room, if the table needs them. */
-  #create(api: ApiClient): Promise<SeatGrant> {
+  #create(api: ApiClient): Promise<TakenSeat> {
     const { game, options, players } = this.#script;
     const { map: _map, ...own } = options;
     const isLarge = players > seatCountOf(game.rules, optionsOf(game.rules, own));
@@ -125,7 +127,7 @@ export class ScriptedRoom {
 }
 
 /** A new account's quota throttles a crowd that signs in at once. */
-async function insist(ask: () => Promise<SeatGrant>): Promise<SeatGrant> {
+async function insist(ask: () => Promise<TakenSeat>): Promise<TakenSeat> {
   for (let tries = 1; ; tries++) {
     try {
       return await ask();

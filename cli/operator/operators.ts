@@ -1,7 +1,7 @@
 import { MAX_PAGE_ITEMS } from '../../engine/contracts/api/paging.ts';
 import { userOfIdOrLogin } from '../../functions/services/accounts/find-user.ts';
+import type { User } from '../../functions/store/accounts/users.ts';
 import type { Store } from '../../functions/store/store.ts';
-import type { User } from '../../functions/store/users.ts';
 
 const LIST = { kind: 'operator' } as const;
 

@@ -1,6 +1,6 @@
+import { nameOf, type User } from '../../functions/store/accounts/users.ts';
 import { newId } from '../../functions/store/secrets.ts';
 import type { Store } from '../../functions/store/store.ts';
-import { nameOf, type User } from '../../functions/store/users.ts';
 import { operatorLink, operatorsOf, setOperator } from './operators.ts';
 import { withStore } from './with-store.ts';
 

@@ -1,6 +1,6 @@
 import { Lane } from '../../engine/tasks/lane.ts';
 import { masterLimitMs, policies, type PolicyName } from '../../engine/tasks/policies.ts';
-import { round } from '../load/report.ts';
+import { round } from '../statistics.ts';
 import type { Costs } from './costs.ts';
 import type { FrameSample } from './meter.ts';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { addPlayFlags } from '../load/play-flags.ts';
 import { addPlatformFlags } from '../platform-flags.ts';
+import { addPlayFlags } from '../play-flags.ts';
 import type { ProfileFlags } from './run.ts';
 
 export function addProfileCommand(program: Command): void {

@@ -1,7 +1,7 @@
 import { aiKindsOf } from '../../engine/game/bots.ts';
 import type { Game } from '../../engine/game/definition.ts';
 import { delayOf } from '../../engine/room/pending-tasks.ts';
-import { percentiles, round } from '../load/report.ts';
+import { percentiles, round } from '../statistics.ts';
 import type { Samples } from './meter.ts';
 
 const DIGITS = 3;

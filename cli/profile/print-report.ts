@@ -1,5 +1,5 @@
-import { formatColumns } from '../load/columns.ts';
-import { round } from '../load/report.ts';
+import { formatColumns } from '../columns.ts';
+import { round } from '../statistics.ts';
 import type { Spread } from './costs.ts';
 import type { ProfileReport } from './report.ts';
 

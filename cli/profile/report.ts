@@ -1,5 +1,6 @@
 import type { PolicyName } from '../../engine/tasks/policies.ts';
-import { round, type LoadReport } from '../load/report.ts';
+import type { LoadReport } from '../load/report.ts';
+import { round } from '../statistics.ts';
 import type { Advice, Situation } from './advice.ts';
 import type { Costs } from './costs.ts';
 

@@ -2,7 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { recordingReply, type Recording } from '../../engine/contracts/api/lobby.ts';
 import { messageOf } from '../../engine/errors.ts';
-import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
+import { fetchRecording } from '../../web-client/sdk/api/fetch-recording.ts';
+import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { parseSiteUrl } from '../site-url.ts';
 
 const FILE_FIX = 'Give a file that `ghostloop replay --save` wrote.';
@@ -10,21 +12,21 @@ const FILE_FIX = 'Give a file that `ghostloop replay --save` wrote.';
 /** `match` is the address of a replay, a file, or a room's id on the platform at `url`. */
 export async function findRecording(match: string, url: string | undefined): Promise<Recording> {
   const [, linkedRoom] = /^https?:.*#\/watch\/([\w-]+)/i.exec(match) ?? [];
-  if (linkedRoom !== undefined) return fetchRecording(url ?? parseSiteUrl(match), linkedRoom);
+  if (linkedRoom !== undefined) return download(url ?? parseSiteUrl(match), linkedRoom);
   if (existsSync(match)) return readRecording(match);
   if (!/^[\w-]{1,64}$/.test(match)) {
     throw new Error(
       `"${match}" is no file, room id or replay address (…/#/watch/ROOM). Give one of those.`,
     );
   }
-  if (url !== undefined) return fetchRecording(url, match);
+  if (url !== undefined) return download(url, match);
   throw new Error(
     `There is no file "${match}". If it is a room, add --url with the address that players open.`,
   );
 }
 
-async function fetchRecording(url: string, roomId: string): Promise<Recording> {
-  return new ApiClient(await fetchAddresses(url)).recording(roomId);
+async function download(url: string, roomId: string): Promise<Recording> {
+  return fetchRecording(new ApiClient(await fetchAddresses(url)), roomId);
 }
 
 function readRecording(file: string): Recording {

@@ -35,7 +35,7 @@ const command = fields<CommandDefinition<unknown, unknown, unknown>>('{ from, ar
   isValid: optional(method('isValid(room, by, args)')),
   execute: method('execute(room, by, args)'),
   predict: optional(method('predict(scene, by, args)')),
-  actor: optional(method('actor(args)')),
+  steers: optional(method('steers(args)')),
 });
 
 const task = fields<TaskDefinition<unknown, unknown>>('{ input, due }, with its run in ai.ts', {

@@ -36,7 +36,7 @@ export interface Room<State, Options, World> {
   /** Ends the match after this frame. */
   end(): void;
   /** Tells outside systems, at least once and only if it really happened. Needs the `events` service. */
-  publish(name: string, detail?: object): void;
+  publish(name: string, data?: object): void;
 }
 
 /** What one player knows of a room. */
@@ -53,8 +53,8 @@ export interface Scene<View, Options, World> {
   readonly seat: number;
 }
 
-/** Where a command came from. */
-export interface Sender {
+/** Who sent a command. */
+export interface Author {
   /** The player's or the bot's seat; -1 for a task or the system. */
   readonly seat: number;
   /** By how many frames the command missed the frame that it was meant for. */
@@ -70,13 +70,13 @@ export interface CommandDefinition<Args, GameRoom, GameScene> {
   /** Nobody sees its result until a checkpoint holds it, so no crash takes back what was seen. */
   readonly durable?: boolean;
   /** True to accept. Text refuses, and goes back to the sender. It must change nothing. */
-  isValid?(room: GameRoom, by: Sender, args: Args): boolean | string;
+  isValid?(room: GameRoom, by: Author, args: Args): boolean | string;
   /** Changes the state. It runs on the master, once the command is accepted. */
-  execute(room: GameRoom, by: Sender, args: Args): void;
+  execute(room: GameRoom, by: Author, args: Args): void;
   /** Shows the player's own command on their phone before the master confirms it. */
-  predict?(scene: GameScene, by: Sender, args: Args): void;
-  /** For a task's command: which actor of `plans` it steers, so the overlay can name its slave. */
-  actor?(args: Args): number;
+  predict?(scene: GameScene, by: Author, args: Args): void;
+  /** For a task's command: which figure of `plans` it steers, so the overlay can name its slave. */
+  steers?(args: Args): number;
 }
 
 /** One kind of work for slaves. Its `run` is in the game's `ai` entry. */
@@ -204,7 +204,7 @@ export interface Game<
   /** Moves a view forward by one frame on the phone, in place. */
   predict?(scene: Scene<View, Options, World>): void;
   /**
-   * For the overlay that shows the cloud at work: each actor's number, with its plan as whole numbers
+   * For the overlay that shows the cloud at work: each figure's number, with its plan as whole numbers
    * that the game's drawing understands. Any player can ask for it, so give away no secret.
    */
   plans?(room: Room<State, Options, World>, seat: number): Iterable<readonly [number, number[]]>;
@@ -218,9 +218,9 @@ export interface Game<
 }
 
 /** Keeps each command's `from` in the game's type, so that a client can send only the players'. */
-export interface SentBy<Senders> {
+export interface SentBy<Origins> {
   /** By name. */
-  readonly commands: { readonly [Name in keyof Senders]: { readonly from: Senders[Name] } };
+  readonly commands: { readonly [Name in keyof Origins]: { readonly from: Origins[Name] } };
 }
 
 /** Checks a game's rules and gives them their types. Throws one error that lists every mistake. */
@@ -234,11 +234,11 @@ export function defineGame<
   Briefing = undefined,
   Memory = undefined,
   Save = undefined,
-  const Senders = unknown,
+  const Origins = unknown,
 >(
   game: Game<State, Options, World, View, Commands, Tasks, Briefing, Memory, Save> &
-    SentBy<Senders>,
-): Game<State, Options, World, View, Commands, Tasks, Briefing, Memory, Save> & SentBy<Senders>;
+    SentBy<Origins>,
+): Game<State, Options, World, View, Commands, Tasks, Briefing, Memory, Save> & SentBy<Origins>;
 export function defineGame(game: Game): Game {
   const problems = problemsOf(game);
   if (problems.length > 0) {

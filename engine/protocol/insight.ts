@@ -1,17 +1,16 @@
+import { COUNT } from '../schema/count.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
-
-const COUNT = t.int({ min: 0 });
 
 export const insightSchema = t.struct({
   /** The most Invokes that the room's master sent on one frame of the last second. */
   fanOut: COUNT,
   /** The master's own work on a frame, averaged over that second. */
   frameMicroseconds: COUNT,
-  /** The game's `plans`, by actor. */
+  /** The game's `plans`, by figure. */
   plans: t.map(
     t.struct({
-      /** Who ran the actor's last task: 0 is the master, and slaves count from 1. */
+      /** Who ran the figure's last task: 0 is the master, and slaves count from 1. */
       slave: t.optional(COUNT),
       steps: t.list(t.int()),
     }),
@@ -23,3 +22,5 @@ export type Insight = Infer<typeof insightSchema>;
 
 /** The part of an {@link Insight} that the room's host measures. */
 export type Vitals = Omit<Insight, 'plans'>;
+
+export const NO_VITALS: Readonly<Vitals> = { fanOut: 0, frameMicroseconds: 0 };

@@ -1,9 +1,8 @@
 import { LIMITS } from '../contracts/limits.ts';
+import { COUNT } from '../schema/count.ts';
 import type { Infer, Schema } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
 import { insightSchema, type Insight } from './insight.ts';
-
-const COUNT = t.int({ min: 0 });
 
 export const REASON_LENGTH = 200;
 

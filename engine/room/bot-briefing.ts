@@ -2,10 +2,9 @@ import type { Game, Room } from '../game/definition.ts';
 import type { OptionValues } from '../game/options.ts';
 import { Random } from '../game/random.ts';
 import { decode, encode } from '../schema/codec.ts';
+import { COUNT } from '../schema/count.ts';
 import { t } from '../schema/t.ts';
 import { seatsOf, type Seating } from './seating.ts';
-
-const COUNT = t.int({ min: 0 });
 
 const optionSchema = t.struct({
   name: t.string(),

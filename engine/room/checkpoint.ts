@@ -1,13 +1,12 @@
 import { hashBytes } from '../game/random.ts';
 import { refusalsSchema } from '../protocol/view-message.ts';
 import { decode, encode } from '../schema/codec.ts';
+import { COUNT } from '../schema/count.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
 import { addRelease, addResult, effectsSchema, packedSaveSchema, type Effect } from './effects.ts';
 import { journalSchema, seal } from './journal.ts';
 import { askSchema } from './pending-tasks.ts';
-
-const COUNT = t.int({ min: 0 });
 
 const seatSchema = t.struct({
   actorId: t.string(),

@@ -1,8 +1,7 @@
 import type { PackedSave } from '../game/saves.ts';
+import { COUNT } from '../schema/count.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
-
-const COUNT = t.int({ min: 0 });
 
 const MAX_DETAIL_CHARACTERS = 2048;
 
@@ -11,7 +10,7 @@ export const SAVE_BYTES = t.bytes({ maxLength: 2 ** 18 });
 export const packedSaveSchema = t.struct({ version: COUNT, shapeHash: COUNT, bytes: SAVE_BYTES });
 
 /** Each names the item that it writes, so writing it again changes nothing. */
-export const effectSchema = t.union({
+const effectSchema = t.union({
   result: t.struct({ number: COUNT, actorId: t.string(), score: t.int() }),
   joined: t.struct({ number: COUNT, actorId: t.string(), seat: COUNT }),
   /** `detail` is JSON. */
@@ -58,11 +57,11 @@ export function addRelease(
     effects.unwritten.push({ kind: 'release', value: { actorId, token, save } });
 }
 
-export function addGameEvent(effects: Effects, name: string, details: object): void {
-  const detail = JSON.stringify(details);
+export function addGameEvent(effects: Effects, name: string, data: object): void {
+  const detail = JSON.stringify(data);
   if (!/^[\w.-]{1,64}$/.test(name) || detail.length > MAX_DETAIL_CHARACTERS) {
     throw new RangeError(
-      `The event "${name}" cannot be published. Name it in up to 64 letters, digits, dots and hyphens, and keep its detail within ${MAX_DETAIL_CHARACTERS} characters of JSON.`,
+      `The event "${name}" cannot be published. Name it in up to 64 letters, digits, dots and hyphens, and keep its data within ${MAX_DETAIL_CHARACTERS} characters of JSON.`,
     );
   }
   effects.unwritten.push({ kind: 'gameEvent', value: { number: ++effects.count, name, detail } });

@@ -1,8 +1,7 @@
+import { COUNT } from '../schema/count.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
 import { SAVE_BYTES } from './effects.ts';
-
-const COUNT = t.int({ min: 0 });
 
 /** What the lobby knows of a room, and its life cycle and its bots go by. */
 export const steeringSchema = t.struct({

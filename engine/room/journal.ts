@@ -1,4 +1,5 @@
 import { encode } from '../schema/codec.ts';
+import { COUNT } from '../schema/count.ts';
 import type { Infer } from '../schema/schema.ts';
 import { t } from '../schema/t.ts';
 import type { Effects } from './effects.ts';
@@ -7,8 +8,6 @@ import { taskNameSchema } from './pending-tasks.ts';
 
 /** Small, since the open chunk rides in every checkpoint, and those are billed by the kilobyte. */
 const CHUNK_BYTES = 300;
-
-const COUNT = t.int({ min: 0 });
 
 /** A frame on which something came from outside. Answers are not in it: a replay computes them. */
 const entrySchema = t.struct({

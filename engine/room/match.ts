@@ -1,5 +1,5 @@
 import { isOverseer, isSpectator } from '../contracts/limits.ts';
-import type { Command, Game, Room, Seat, Sender } from '../game/definition.ts';
+import type { Command, Game, Room, Seat, Author } from '../game/definition.ts';
 import { lifeCycleOf } from '../game/life-cycle.ts';
 import type { OptionValues } from '../game/options.ts';
 import { Random } from '../game/random.ts';
@@ -17,7 +17,7 @@ import { Seating } from './seating.ts';
 import { runDueTimers } from './timers.ts';
 
 const NO_SEAT = -1;
-const REMEMBERED_ACTORS = 8192;
+const REMEMBERED_FIGURES = 8192;
 
 export interface MatchSetup {
   readonly game: Game;
@@ -57,7 +57,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   steering: Steering = noSteering();
   readonly #seating: Seating;
   readonly #bots: Bots;
-  /** By actor, who ran its last task. */
+  /** By figure, who ran its last task. */
   readonly #slaves = new Map<number, number | undefined>();
   #isStarted: boolean;
 
@@ -127,7 +127,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   plansFor(seat: number): Insight['plans'] {
     const plans = isSpectator(seat) ? [] : [...(this.game.plans?.(this, seat) ?? [])];
     return new Map(
-      plans.map(([actor, steps]) => [actor, { slave: this.#slaves.get(actor), steps }]),
+      plans.map(([figure, steps]) => [figure, { slave: this.#slaves.get(figure), steps }]),
     );
   }
 
@@ -135,8 +135,8 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.isEnded = true;
   }
 
-  publish(name: string, detail: object = {}): void {
-    addGameEvent(this.effects, name, detail);
+  publish(name: string, data: object = {}): void {
+    addGameEvent(this.effects, name, data);
   }
 
   /** Shares parts with the match: encode it before the next step. */
@@ -177,7 +177,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     if (isThought) {
       const by = { seat: key, lateFrames };
       for (const command of this.#bots.hear(key, answer)) this.#run(command, 'player', by);
-      // Where a game has tasks, those number its actors.
+      // Where a game has tasks, those number its figures.
       if (!this.game.tasks) this.#slaves.set(key, slave);
       return;
     }
@@ -188,10 +188,10 @@ export class Match implements Room<unknown, OptionValues, unknown> {
   }
 
   #credit({ name, args }: Command, slave: number | undefined): void {
-    const actor = this.game.commands[name]?.actor?.(args);
-    if (actor === undefined) return;
-    if (this.#slaves.size >= REMEMBERED_ACTORS) this.#slaves.clear();
-    this.#slaves.set(actor, slave);
+    const figure = this.game.commands[name]?.steers?.(args);
+    if (figure === undefined) return;
+    if (this.#slaves.size >= REMEMBERED_FIGURES) this.#slaves.clear();
+    this.#slaves.set(figure, slave);
   }
 
   #advance(): void {
@@ -259,7 +259,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     this.#seating.vacate(seat);
   }
 
-  #receive(bytes: Uint8Array, by: Sender): string | undefined {
+  #receive(bytes: Uint8Array, by: Author): string | undefined {
     let command: Command;
     try {
       command = schemasOf(this.game).decodeCommand(bytes);
@@ -270,7 +270,7 @@ export class Match implements Room<unknown, OptionValues, unknown> {
     return this.#run(command, 'player', by);
   }
 
-  #run({ name, args }: Command, origin: string, by: Sender): string | undefined {
+  #run({ name, args }: Command, origin: string, by: Author): string | undefined {
     const definition = this.game.commands[name];
     if (definition?.from !== origin) return `A ${origin} may not send "${name}".`;
     const verdict = definition.isValid ? definition.isValid(this, by, args) : true;

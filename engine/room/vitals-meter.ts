@@ -1,17 +1,10 @@
-import type { Phase } from '../contracts/metrics.ts';
-import type { Vitals } from '../protocol/insight.ts';
+import { NO_VITALS, type Vitals } from '../protocol/insight.ts';
 
 const SECOND_MS = 1000;
 
-/** What a host has measured so far, and its stopwatch for the frame to come. */
-export interface Gauges extends Vitals {
-  /** Called as each phase of the frame ends. */
-  readonly lap?: (phase: Phase) => void;
-}
-
 /** Sums frames up once a second, so that the figures can be read, and cost few bytes to send. */
 export class VitalsMeter {
-  vitals: Vitals = { fanOut: 0, frameMicroseconds: 0 };
+  vitals: Vitals = NO_VITALS;
   #second = { endMs: -Infinity, frames: 0, workMs: 0, fanOut: 0 };
 
   note(nowMs: number, frame: { workMs: number; fanOut: number }): void {

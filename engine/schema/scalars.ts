@@ -9,7 +9,7 @@ const INT_LIMIT = 2 ** 50;
 const NARROW_BITS = 4;
 
 /** A schema for values that have no parts: a change is the new value. */
-export function scalar<Value>(
+function scalar<Value>(
   shape: string,
   write: (writer: BitWriter, value: Value) => void,
   read: (reader: BitReader) => Value,

@@ -26,7 +26,7 @@ export interface Balancing {
 }
 
 /** Is told what one room's tasks take. */
-export interface TaskGauge {
+export interface TaskProbe {
   /** An Invoke has left with tasks of the room. `share` is 1 unless it carries other rooms' too. */
   invoked(share: number): void;
   /** `slave` is 0 for the master. */
@@ -37,7 +37,7 @@ export interface TaskGauge {
 export interface TaskSource extends TaskOrigin {
   readonly frameMs: number;
   readonly balancing?: Balancing | undefined;
-  readonly gauge?: TaskGauge | undefined;
+  readonly probe?: TaskProbe | undefined;
   /** False once the room has left this master. */
   isActive(): boolean;
   /** The game's AI threw. */

@@ -41,7 +41,7 @@ export class ReplyIntake {
       job.source.note?.(place === 'TasksOnSlaves' ? 'onSlaves' : 'onMaster', count);
       const workMs = (microseconds / 1000) * speed;
       this.#estimates.learnCost(job, { atMs, taskCount: answers.length, workMs }, isFirst);
-      job.source.gauge?.worked(slave, microseconds / 1000);
+      job.source.probe?.worked(slave, microseconds / 1000);
       timeMs += microseconds / 1000;
     }
     if (outcomes.some(({ kind }) => kind === 'answered'))

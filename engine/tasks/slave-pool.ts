@@ -77,7 +77,7 @@ export class SlavePool {
     const sources = new Set(runs.map(([{ source }]) => source));
     const flight = { jobs, sources, overdueAtMs: this.#setup.clock.now() + patienceMs };
     this.#flights.add(flight);
-    for (const { gauge } of sources) gauge?.invoked(1 / sources.size);
+    for (const { probe } of sources) probe?.invoked(1 / sources.size);
     const reply = await this.#invoke(runs.map(groupOfRun), width);
     let timeMs = 0;
     if (typeof reply === 'string') for (const run of runs) run[0].source.note?.(reply, run.length);

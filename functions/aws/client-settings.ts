@@ -16,7 +16,7 @@ export const IN_REQUEST: ClientSettings = { maxAttempts: 2, timeoutMs: 2500 };
 /** For a sender, whose slowest post holds up its whole batch, and which must answer in the loop's time. */
 export const IN_BATCH: ClientSettings = { maxAttempts: 1, timeoutMs: 1000 };
 
-/** The SDK's own, for events, which a closing room waits for: they go to the outbox before its lease can end. */
+/** The SDK's own, for events, which a closing room waits for: they are parked before its lease can end. */
 export const FOR_EVENTS = {
   maxAttempts: 1,
   requestHandler: { requestTimeout: 750, throwOnRequestTimeout: true },

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import type { Senders } from '../host/courier.ts';
-import { senderReportSchema } from '../host/sender.ts';
+import type { Senders } from '../host/posting/courier.ts';
+import { senderReportSchema } from '../host/posting/sender.ts';
 import { askFunction } from './lambda-calls.ts';
 import type { SignedClient } from './signed-client.ts';
 

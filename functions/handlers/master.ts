@@ -18,7 +18,7 @@ import { senderInvoker } from '../aws/sender-invoker.ts';
 import { addressOf } from '../aws/service-address.ts';
 import { SignedClient } from '../aws/signed-client.ts';
 import { slaveInvoker } from '../aws/slave-invoker.ts';
-import { runMaster } from '../host/run-master.ts';
+import { runMaster } from '../host/master/run-master.ts';
 
 const masterStart = v.object({
   masterId: v.number(),

@@ -12,7 +12,8 @@ import { CodecError } from '../../engine/schema/codec-error.ts';
 import { decode } from '../../engine/schema/codec.ts';
 import type { Pass } from '../store/connections.ts';
 import type { ReleaseStamp } from '../store/directory.ts';
-import { COUNT_WINDOW_MS, isPresent, playersOf, type Mailbox } from '../store/mailboxes.ts';
+import { isPresent, playersOf, type Mailbox } from '../store/mail/mailbox.ts';
+import { COUNT_WINDOW_MS } from '../store/mail/mailboxes.ts';
 import { isAwake, type StoredRoom } from '../store/rooms.ts';
 import type { Denial } from './admission.ts';
 import type { Cloud } from './cloud.ts';
@@ -54,8 +55,8 @@ export class Gateway {
     }
     const { pass, issuedAtMs: ticketAtMs } = redeemed;
     const { actorId, userId, address } = pass;
-    const line = { connectionId, stream, attempt, codeHash, isResuming: resume === 'true' };
-    const arrival = { actorId, userId, address, ticketAtMs, ...line, ...this.#stamp() };
+    const connection = { connectionId, stream, attempt, codeHash, isResuming: resume === 'true' };
+    const arrival = { actorId, userId, address, ticketAtMs, ...connection, ...this.#stamp() };
     // A browser cannot read a refused handshake. One that has lost its seat is let in all the same,
     // and is told why when it speaks.
     const [before] = await Promise.all([

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import { CURRENT_FORMAT, DAY_MS, itemReader, sweptAfter } from './item.ts';
-import type { SeatAddress } from './mailboxes.ts';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
+import { CURRENT_FORMAT, itemReader, sweptAfter } from './item.ts';
+import type { SeatAddress } from './mail/mailboxes.ts';
 import { hashOf, newSecret } from './secrets.ts';
 import type { Key, Table } from './table.ts';
 

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { CURRENT_FORMAT, DAY_MS, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from './item.ts';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
+import { CURRENT_FORMAT, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from './item.ts';
 import { when, type Change, type Key, type Table } from './table.ts';
 
 const readCounter = itemReader('counter', { count: v.number() });

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { CURRENT_FORMAT, DAY_MS, IS_NEW, itemReader, sweptAfter } from './item.ts';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
+import { CURRENT_FORMAT, IS_NEW, itemReader, sweptAfter } from './item.ts';
 import { when, type Item, type Key, type Table } from './table.ts';
 
 /** The master of a room that has not been given one yet. */

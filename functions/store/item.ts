@@ -5,8 +5,6 @@ import { when, type Item } from './table.ts';
 /** The version of the stored layout. Every item carries it. */
 const FORMAT = 1;
 
-export const DAY_MS = 24 * 60 * 60 * 1000;
-
 /** For the write that makes an item. */
 export const CURRENT_FORMAT: Item = { format: FORMAT };
 

@@ -1,16 +1,9 @@
 import * as v from 'valibot';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
 import { TABLE } from '../../engine/contracts/environment.ts';
 import type { RoomSettings } from '../../engine/game/build.ts';
 import { isNoticeCode, type NoticeCode } from '../../engine/protocol/notice.ts';
-import {
-  CURRENT_FORMAT,
-  DAY_MS,
-  EXISTS,
-  FormatError,
-  IS_NEW,
-  itemReader,
-  sweptAfter,
-} from './item.ts';
+import { CURRENT_FORMAT, EXISTS, FormatError, IS_NEW, itemReader, sweptAfter } from './item.ts';
 import { when, type Item, type Key, type Table } from './table.ts';
 
 /** A room can be resumed for this long after it was last played. */

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { PackedSave } from '../../engine/game/saves.ts';
 import { CURRENT_FORMAT, IS_NEW, itemReader } from './item.ts';
-import { partitionOf, type Player } from './scores/entries.ts';
+import { partitionOf, type ActorKey } from './scores/entries.ts';
 import { when, type Key, type Table } from './table.ts';
 
 const readSave = itemReader('save', {
@@ -28,7 +28,7 @@ export interface SaveLock {
   readonly token: number;
 }
 
-const keyOf = (player: Player): Key => ({ partition: partitionOf(player), sort: 'save' });
+const keyOf = (actor: ActorKey): Key => ({ partition: partitionOf(actor), sort: 'save' });
 
 /** Each player's save, with its lock. They share one item, so they change together. */
 export class Saves {
@@ -38,17 +38,17 @@ export class Saves {
     this.#table = table;
   }
 
-  async get(player: Player): Promise<StoredSave> {
-    const item = await this.#table.get(keyOf(player));
+  async get(actor: ActorKey): Promise<StoredSave> {
+    const item = await this.#table.get(keyOf(actor));
     if (item === undefined) return { token: 0, roomId: undefined, packed: undefined };
     const { token, roomId, version, shapeHash, bytes } = readSave(item);
     return { token, roomId, packed: bytes && { version, shapeHash, bytes } };
   }
 
   /** Takes the lock if the item is still as it was `seen`, and returns its token. */
-  async lock(player: Player, roomId: string, seen: StoredSave): Promise<number | undefined> {
+  async lock(actor: ActorKey, roomId: string, seen: StoredSave): Promise<number | undefined> {
     const token = seen.token + 1;
-    const item = await this.#table.update(keyOf(player), {
+    const item = await this.#table.update(keyOf(actor), {
       set: { ...CURRENT_FORMAT, roomId, token },
       only: seen.token === 0 ? IS_NEW : when.equal('token', seen.token),
     });
@@ -56,15 +56,15 @@ export class Saves {
   }
 
   /** Writes the save back and frees it, in one step. Does nothing once that lock is gone. */
-  async release(player: Player, { roomId, token }: SaveLock, packed?: PackedSave): Promise<void> {
-    await this.#table.update(keyOf(player), {
+  async release(actor: ActorKey, { roomId, token }: SaveLock, packed?: PackedSave): Promise<void> {
+    await this.#table.update(keyOf(actor), {
       set: { ...packed, token: token + 1 },
       remove: ['roomId'],
       only: when.all(when.equal('roomId', roomId), when.equal('token', token)),
     });
   }
 
-  async erase(player: Player): Promise<void> {
-    await this.#table.delete(keyOf(player));
+  async erase(actor: ActorKey): Promise<void> {
+    await this.#table.delete(keyOf(actor));
   }
 }

@@ -2,30 +2,31 @@ import { Deletions } from './accounts/deletions.ts';
 import { Logins } from './accounts/logins.ts';
 import { Rights } from './accounts/rights.ts';
 import { Sessions } from './accounts/sessions.ts';
-import { AuditLog } from './audit-log.ts';
+import { Users } from './accounts/users.ts';
 import { Connections } from './connections.ts';
 import { Counters } from './counters.ts';
 import { Directory } from './directory.ts';
 import { Journals } from './journals.ts';
+import { QuickRooms } from './lobby/quick-rooms.ts';
 import { RoomBars } from './lobby/room-bars.ts';
 import { RoomCodes } from './lobby/room-codes.ts';
 import { RoomLists } from './lobby/room-lists.ts';
 import { SeatNotes } from './lobby/seat-notes.ts';
-import { Mailboxes } from './mailboxes.ts';
-import { Outbox } from './outbox.ts';
-import { QuickRooms } from './quick-rooms.ts';
+import { Mailboxes } from './mail/mailboxes.ts';
+import { Orders } from './mail/orders.ts';
+import { ParkedEvents } from './parked-events.ts';
 import { Rooms } from './rooms.ts';
 import { Saves } from './saves.ts';
-import { ChatLines } from './social/chat-lines.ts';
-import { Invitations } from './social/invitations.ts';
-import { Ties } from './social/ties.ts';
 import { Boards } from './scores/boards.ts';
 import { Championships } from './scores/championships.ts';
 import { Results } from './scores/results.ts';
+import { ChatLines } from './social/chat-lines.ts';
+import { Invitations } from './social/invitations.ts';
+import { Ties } from './social/ties.ts';
+import { AuditLog } from './supervision/audit-log.ts';
+import { Telemetry } from './supervision/telemetry.ts';
+import { Usage } from './supervision/usage.ts';
 import type { Table } from './table.ts';
-import { Telemetry } from './telemetry.ts';
-import { Usage } from './usage.ts';
-import { Users } from './users.ts';
 
 /** Every kind of item in the one table. */
 export interface Store {
@@ -41,6 +42,7 @@ export interface Store {
   readonly roomLists: RoomLists;
   readonly seatNotes: SeatNotes;
   readonly mailboxes: Mailboxes;
+  readonly orders: Orders;
   readonly connections: Connections;
   readonly directory: Directory;
   readonly journals: Journals;
@@ -48,7 +50,7 @@ export interface Store {
   readonly results: Results;
   readonly boards: Boards;
   readonly championships: Championships;
-  readonly outbox: Outbox;
+  readonly parkedEvents: ParkedEvents;
   readonly counters: Counters;
   readonly auditLog: AuditLog;
   readonly usage: Usage;
@@ -72,6 +74,7 @@ export function storeOn(table: Table): Store {
     roomLists: new RoomLists(table),
     seatNotes: new SeatNotes(table),
     mailboxes: new Mailboxes(table),
+    orders: new Orders(table),
     connections: new Connections(table),
     directory: new Directory(table),
     journals: new Journals(table),
@@ -79,7 +82,7 @@ export function storeOn(table: Table): Store {
     results: new Results(table),
     boards: new Boards(table),
     championships: new Championships(table),
-    outbox: new Outbox(table),
+    parkedEvents: new ParkedEvents(table),
     counters: new Counters(table),
     auditLog: new AuditLog(table),
     usage: new Usage(table),

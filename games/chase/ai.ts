@@ -1,8 +1,8 @@
 import { defineAi } from 'ghostloop';
-import { Arena } from './ai/arena.ts';
 import { playRunner } from './ai/bot.ts';
 import { cutOff } from './ai/hunting.ts';
 import { crowdTargetOf, targetOf } from './ai/personalities.ts';
+import { Vicinity } from './ai/vicinity.ts';
 import { Ways } from './ai/ways.ts';
 import rules from './rules.ts';
 import { tipOf } from './rules/ghosts.ts';
@@ -14,7 +14,7 @@ type Answer = { name: 'plan'; args: Plan }[];
 export default defineAi(rules, (maze) => {
   const ways = new Ways(maze.haunt, maze.starts[0] ?? 0);
   ways.rehearse(maze.homes, maze.starts[0] ?? 0);
-  const arena = new Arena(maze.floor);
+  const vicinity = new Vicinity(maze.floor);
 
   function pathFor(ghost: number, question: Question, briefing: Briefing): number[] {
     const { cell: from, heading } = question;
@@ -54,7 +54,7 @@ export default defineAi(rules, (maze) => {
     hunt: {
       run(hunter, { key: ghost, briefing }) {
         const question: Question = { ...tipOf(maze, hunter), mood: 'hunting' };
-        const move = briefing.pack && cutOff(maze, arena, hunter, briefing.pack);
+        const move = briefing.pack && cutOff(maze, vicinity, hunter, briefing.pack);
         if (move === undefined) return answer(ghost, question, pathFor(ghost, question, briefing));
         return answer(ghost, question, pathBy(move, ghost, question, briefing));
       },

@@ -65,7 +65,7 @@ export default defineGame({
     plan: {
       from: 'task',
       args: planSchema,
-      actor: (plan) => plan.ghost,
+      steers: (plan) => plan.ghost,
       isValid: ({ state }, _by, plan) => state.ghosts.has(plan.ghost),
       execute({ state, world }, _by, plan) {
         const ghost = state.ghosts.get(plan.ghost);

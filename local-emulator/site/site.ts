@@ -2,34 +2,13 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { extname } from 'node:path';
+import { getMimeType } from 'hono/utils/mime';
 import { decodePath, send, splitTarget } from '../http/messages.ts';
 import type { Addresses } from '../stack/addresses.ts';
 import type { Stack } from '../stack/stack.ts';
 import type { ApplyUpdate } from '../stack/update.ts';
 import { isPruned, readBucketObjects, type BucketObject } from './bucket-objects.ts';
 import { readDistribution, type Distribution } from './distribution.ts';
-
-const CONTENT_TYPES: Readonly<Record<string, string>> = {
-  '.css': 'text/css',
-  '.gif': 'image/gif',
-  '.html': 'text/html',
-  '.ico': 'image/vnd.microsoft.icon',
-  '.jpeg': 'image/jpeg',
-  '.jpg': 'image/jpeg',
-  '.js': 'text/javascript',
-  '.json': 'application/json',
-  '.mjs': 'text/javascript',
-  '.mp3': 'audio/mpeg',
-  '.ogg': 'audio/ogg',
-  '.png': 'image/png',
-  '.svg': 'image/svg+xml',
-  '.txt': 'text/plain',
-  '.wasm': 'application/wasm',
-  '.wav': 'audio/wav',
-  '.webmanifest': 'application/manifest+json',
-  '.webp': 'image/webp',
-  '.woff2': 'font/woff2',
-};
 
 /** S3's answer for a missing key too, since CloudFront may not list the bucket. */
 const ACCESS_DENIED = '<Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>';
@@ -75,7 +54,7 @@ export class Site {
       return send(response, 403, { 'content-type': 'application/xml' }, ACCESS_DENIED);
     }
     const headers = {
-      'content-type': CONTENT_TYPES[extname(object.key)] ?? 'application/octet-stream',
+      'content-type': getMimeType(object.key)?.split(';')[0] ?? 'application/octet-stream',
       ...object.headers,
       ...this.#policyHeaders(origin),
       ...this.#corsHeaders(request),

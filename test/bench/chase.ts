@@ -9,7 +9,7 @@ import type { ChaseRoom } from '../../games/chase/rules/state.ts';
 import { compileMaps } from '../../infra/maps/game-maps.ts';
 import { anyGame } from './any-game.ts';
 
-export const CHASE_FOLDER = fileURLToPath(new URL('../../games/chase', import.meta.url));
+const CHASE_FOLDER = fileURLToPath(new URL('../../games/chase', import.meta.url));
 
 /** By this frame the ghosts have left their house. */
 export const SPREAD_FRAMES = 240;

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { optionsOf, worldOf, type GameBuild } from '../../engine/game/build.ts';
 import { InlineTasks } from '../../engine/room/inline-tasks.ts';
-import { RoomLoop, type Visitor } from '../../engine/room/room-loop.ts';
+import type { Visitor } from '../../engine/room/reception.ts';
+import { RoomLoop } from '../../engine/room/room-loop.ts';
 import { packMap } from '../../engine/world/packed-map.ts';
 import { generateMaze } from '../../infra/maps/generate-maze.ts';
 import { readMap } from '../../infra/maps/read-map.ts';

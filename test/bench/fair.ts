@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fetchRecording } from '../../web-client/sdk/api/fetch-recording.ts';
 import { ApiClient } from '../../web-client/sdk/index.ts';
 import { DistantPlayer, DRAW_MS } from '../games/chase/distant-player.ts';
 import { judgeFairness, statesOf } from '../games/chase/fairness.ts';
@@ -47,7 +48,7 @@ export default async function fair(): Promise<BenchmarkResult> {
 async function recordingOf(api: ApiClient, roomId: string) {
   for (let tries = 1; ; tries++) {
     try {
-      return await api.recording(roomId);
+      return await fetchRecording(api, roomId);
     } catch (error) {
       if (tries === RECORDING_TRIES) throw error;
       await sleep(250);

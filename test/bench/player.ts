@@ -1,10 +1,10 @@
 import type { GameBuild } from '../../engine/game/build.ts';
 import { Random } from '../../engine/game/random.ts';
 import type { Match } from '../../engine/room/match.ts';
-import { RemoteMatch } from '../../web-client/sdk/match.ts';
+import { RemoteMatch } from '../../web-client/sdk/wire/remote-match.ts';
 import { VirtualClock } from '../support/virtual-clock.ts';
 
-export const COMMANDS_PER_SECOND = 3;
+const COMMANDS_PER_SECOND = 3;
 
 /** Each way between the phone and the master. Commands are repeated until they are acknowledged. */
 const ONE_WAY_MS = 40;

@@ -8,9 +8,11 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'v
 import { WebSocket } from 'ws';
 import { checkPlatform, type CheckReport } from '../../cli/check/check-platform.ts';
 import { DEFAULT_PATIENCE, type CheckPlan } from '../../cli/check/plan.ts';
-import { clientGameOf } from '../../cli/load/play-load.ts';
+import { clientGameOf } from '../../cli/project-games.ts';
+import { createRoom } from '../../engine/contracts/api/lobby.ts';
 import { startEmulator, type LogEntry } from '../../local-emulator/index.ts';
-import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
+import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { play } from '../../web-client/sdk/play.ts';
 import { ROOT, startPlatform, TAG, type TestPlatform } from '../support/platform.ts';
 
@@ -262,7 +264,7 @@ describe('a quota', () => {
 
   it('guests', async () => {
     const { url } = await emulate(noGuests);
-    await new ApiClient(await fetchAddresses(url)).createRoom('tag');
+    await new ApiClient(await fetchAddresses(url)).call(createRoom, { game: 'tag' });
     expect(failures(await check(url))).toEqual(['sign-in: usage-limit']);
   });
 

@@ -5,7 +5,8 @@ import { get } from 'node:https';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
+import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { Accounts } from '../../web-client/sdk/index.ts';
 import {
   CHECKOUT,

@@ -1,6 +1,7 @@
 import { spawnSync, execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { fetchRecording } from '../../web-client/sdk/api/fetch-recording.ts';
 import { ApiClient } from '../../web-client/sdk/index.ts';
 import { scratchFolder } from '../infra/scratch.ts';
 import { ROOT, startPlatform, TAG } from '../support/platform.ts';
@@ -74,7 +75,7 @@ describe('ghostloop load', () => {
     for (let count = 0; count < 3; count++) match.send('walk', { x: 0, y: 0 });
     await expect.poll(() => match.statistics.handled).toBe(3);
     await match.leave();
-    const recorded = () => new ApiClient(platform.addresses).recording(match.roomId);
+    const recorded = () => fetchRecording(new ApiClient(platform.addresses), match.roomId);
     await expect.poll(() => recorded().catch(() => undefined), { interval: 250 }).toBeDefined();
 
     const link = `${url}/#/watch/${match.roomId}?seat=0`;

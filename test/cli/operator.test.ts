@@ -4,7 +4,8 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { startLocalPlatform } from '../../cli/local-platform.ts';
 import { withStore } from '../../cli/operator/with-store.ts';
-import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
+import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { Accounts } from '../../web-client/sdk/index.ts';
 import { CHECKOUT, configFile, gameFiles, scratchProject } from '../infra/scratch.ts';
 

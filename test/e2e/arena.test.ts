@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { localOperatorLink } from '../../cli/dev/local-operator.ts';
-import { clientGameOf } from '../../cli/load/play-load.ts';
+import { clientGameOf } from '../../cli/project-games.ts';
 import { overseeRoom } from '../../engine/contracts/api/control.ts';
 import { colorOf } from '../../games/arena/draw/palette.ts';
 import { PERSONALITIES } from '../../games/arena/rules/state.ts';

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { text as readText } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { WebSocket } from 'ws';
+import { quickPlay } from '../../engine/contracts/api/lobby.ts';
 import { schemasOf } from '../../engine/game/schemas.ts';
 import { ApiClient, type Match } from '../../web-client/sdk/index.ts';
 import { startPlatform, type TestPlatform } from '../support/platform.ts';
@@ -147,7 +148,7 @@ describe('over HTTP', () => {
 
   it('seats a racing crowd in full rooms, with nobody twice', async () => {
     const joins = Array.from({ length: 10 }, () =>
-      new ApiClient(platform.addresses).quickPlay('chase', { ghosts: 7 }),
+      new ApiClient(platform.addresses).call(quickPlay, { game: 'chase', options: { ghosts: 7 } }),
     );
     const grants = await Promise.all(joins);
     const rooms = [...new Set(grants.map(({ roomId }) => roomId))];

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { localOperatorLink } from '../../cli/dev/local-operator.ts';
+import { createRoom } from '../../engine/contracts/api/lobby.ts';
 import { ApiClient, describeRoom } from '../../web-client/sdk/index.ts';
 import { findBrowser } from '../support/browser.ts';
 import { review, usePlatformInBrowser } from '../support/in-browser.ts';
@@ -12,8 +13,8 @@ describe.skipIf(findBrowser() === undefined)('the control panel', () => {
 
   it('tunes a room, loads it with scripted players, and takes them along when it closes', async () => {
     const api = new ApiClient(platform().addresses);
-    const grant = await api.createRoom(platform().game.rules.id);
-    const match = await platform().join({ grant }, api);
+    const takenSeat = await api.call(createRoom, { game: platform().game.rules.id });
+    const match = await platform().join({ takenSeat }, api);
     const { page, errors } = await open(await localOperatorLink(platform().emulator));
     await page.getByRole('link', { name: 'Control panel' }).click();
     await page.locator('.map[data-status=playing]').waitFor();
@@ -28,7 +29,7 @@ describe.skipIf(findBrowser() === undefined)('the control panel', () => {
     await review(page, 'control-panel');
 
     await page.getByRole('link', { name: 'All rooms' }).click();
-    const details = () => api.call(describeRoom, { roomId: grant.roomId });
+    const details = () => api.call(describeRoom, { roomId: takenSeat.roomId });
     await expect
       .poll(details, PATIENCE)
       .toMatchObject({ players: [{ seat: 0 }], spectatorCount: 0 });

@@ -7,9 +7,10 @@ import {
   viewMessageSchema,
   type Update,
 } from '../../engine/protocol/view-message.ts';
-import { RoomLoop, type Visitor } from '../../engine/room/room-loop.ts';
+import type { Visitor } from '../../engine/room/reception.ts';
+import { RoomLoop } from '../../engine/room/room-loop.ts';
 import { decodeText } from '../../engine/schema/codec.ts';
-import { ViewAssembler } from '../../web-client/sdk/view-assembler.ts';
+import { ViewAssembler } from '../../web-client/sdk/wire/view-assembler.ts';
 
 const game = defineGame({
   id: 'diary',

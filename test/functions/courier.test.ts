@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { sleep } from '../../engine/clock.ts';
-import { Background } from '../../functions/host/background.ts';
-import { Courier } from '../../functions/host/courier.ts';
-import { PhaseMeter } from '../../functions/host/phase-meter.ts';
-import { sendConsignment } from '../../functions/host/sender.ts';
+import { Background } from '../../functions/host/master/background.ts';
+import { PhaseMeter } from '../../functions/host/measuring/phase-meter.ts';
+import { Courier } from '../../functions/host/posting/courier.ts';
+import { sendConsignment } from '../../functions/host/posting/sender.ts';
 import { VirtualClock } from '../support/virtual-clock.ts';
 
 type Fault = 'throttled' | 'crashed' | 'forbidden' | 'slow';

@@ -53,11 +53,11 @@ it('in an outage, scores and closes a room with a small checkpoint, and publishe
   await play(world, 'light', 1);
   const ids = new Set(world.bus.events.map(({ id }) => id).filter((id) => id.startsWith('dark')));
   expect(ids.size).toBe(82);
-  expect(world.table.scan('outbox')).toEqual([]);
+  expect(world.table.scan('parked-events')).toEqual([]);
 });
 
 it('neither publishes nor parks with the service off', async () => {
   const world = chattyWorld({ enabled: [] });
   await play(world, 'quiet', 5);
-  expect([...world.bus.events, ...world.table.scan('outbox')]).toEqual([]);
+  expect([...world.bus.events, ...world.table.scan('parked-events')]).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { PhaseMeter } from '../../functions/host/phase-meter.ts';
+import { PhaseMeter } from '../../functions/host/measuring/phase-meter.ts';
 
 it("divides a second's frames among the phases, and loses none of their time", () => {
   const samples: Record<string, number> = {};

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
 import { LIMITS } from '../../engine/contracts/limits.ts';
 import { checkForPlayers, chooseSettings } from '../../engine/game/build.ts';
 import { option } from '../../engine/game/options.ts';
-import { DAY_MS } from '../../functions/store/item.ts';
-import { COUNT_WINDOW_MS } from '../../functions/store/mailboxes.ts';
+import { COUNT_WINDOW_MS } from '../../functions/store/mail/mailboxes.ts';
 import chase from '../../games/chase/rules.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';
 import { isPlaying, openRoom, playFor } from '../support/simulated.ts';

@@ -1,6 +1,6 @@
 import { defineGame, t } from 'ghostloop';
 import { describe, expect, it } from 'vitest';
-import { DAY_MS } from '../../functions/store/item.ts';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
 import type { Page, World } from '../simulation/world.ts';
 import { isPlaying, openRoom, playFor, untilPlaying } from '../support/simulated.ts';
 import { storedResults } from '../support/stored-results.ts';

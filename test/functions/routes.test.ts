@@ -108,7 +108,7 @@ const TABLE: Record<string, [outcomes: string[], request?: object]> = {
   'GET /v1/operator/audit-log': [operators],
   'POST /v1/operator/rooms/{roomId}/stop': [operators],
   'POST /v1/operator/rooms/{roomId}/tuning': [operators, { slaveCap: 1 }],
-  'POST /v1/operator/rooms/{roomId}/watch': [operators],
+  'POST /v1/operator/rooms/{roomId}/measure': [operators],
   'POST /v1/operator/rooms/{roomId}/overseers': [operators.with(4, 'no-whole-map')],
   'POST /v1/operator/rooms/{roomId}/scripted-players': [operators, { count: 1 }],
   'POST /v1/operator/rooms/{roomId}/places/{placeId}/tickets': [operators.with(4, 'seat-lost')],
@@ -223,7 +223,7 @@ it("the audit log has each of an operator's deeds, and nothing that was refused 
   for (const route of deeds) for (const token of tokens) await call(route, token);
   const { items } = await api.get('operator/audit-log?limit=100', { token: tokens[4] });
   // One more made the stage's championship.
-  const routine = deeds.filter(({ path }) => /\/(watch|tickets)$/.test(path));
+  const routine = deeds.filter(({ path }) => /\/(measure|tickets)$/.test(path));
   expect(items).toHaveLength(deeds.length - routine.length + 1);
 });
 

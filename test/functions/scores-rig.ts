@@ -1,5 +1,5 @@
 import { chooseSettings } from '../../engine/game/build.ts';
-import { writeResult } from '../../functions/host/score-writer.ts';
+import { writeResult } from '../../functions/host/effects/score-writer.ts';
 import { storeOn } from '../../functions/store/store.ts';
 import type { Table } from '../../functions/store/table.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';

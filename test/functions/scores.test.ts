@@ -6,7 +6,7 @@ import {
   listMyLeaderboards,
   MAX_RANK,
 } from '../../engine/contracts/api/scores.ts';
-import { WEEK_MS, weekOf } from '../../engine/contracts/weeks.ts';
+import { WEEK_MS, weekOf } from '../../engine/contracts/calendar.ts';
 import { chooseSettings } from '../../engine/game/build.ts';
 import { scoreData } from '../../functions/services/scores/personal-data.ts';
 import { allTimeBoard, MAX_BOARDS_PER_PLAYER } from '../../functions/store/scores/boards.ts';

@@ -8,7 +8,7 @@ import {
   removeAnyPlayer,
   stopAnyRoom,
 } from '../../engine/contracts/api/supervision.ts';
-import { DAY_MS } from '../../functions/store/item.ts';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
 import { operatorClient } from '../support/operator.ts';
 import { codeOf, townWith } from './social/people.ts';
 

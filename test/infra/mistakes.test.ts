@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
 import { withTimeLimit } from '../../infra/loading/time-limit.ts';
 import { formatMistake, mistakesIn } from '../../infra/mistakes.ts';
@@ -128,4 +129,11 @@ test('an endless loop is cut off', () => {
     for (;;);
   };
   expect(() => withTimeLimit(spin, 20)).toThrow('endless loop');
+});
+
+test('left uncaught, as by `cdk synth`, mistakes are printed once and with no stack', async () => {
+  const directory = scratchProject({ ...ONE_GAME, ...configFile({ games: ['one'], polcy: 1 }) });
+  const printed = inspect(await loadProject({ directory }).catch((error) => error));
+  expect(printed.match(/Did you mean policy\?/g)).toHaveLength(1);
+  expect(printed).not.toMatch(/^\s+at /m);
 });

@@ -1,4 +1,4 @@
-import { relayParked } from '../../functions/host/event-writer.ts';
+import { relayParked } from '../../functions/host/effects/event-writer.ts';
 import type { Table } from '../../functions/store/table.ts';
 import { storedResults } from '../support/stored-results.ts';
 import { auditRoom } from './audit.ts';

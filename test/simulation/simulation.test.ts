@@ -1,15 +1,15 @@
 import { describe, expect, it } from 'vitest';
 import { updateSchema, type ViewMessage } from '../../engine/protocol/view-message.ts';
 import { Inbox } from '../../engine/room/inbox.ts';
-import { Courier } from '../../functions/host/courier.ts';
-import { Lease } from '../../functions/host/lease.ts';
-import { Mailroom } from '../../functions/host/mailroom.ts';
-import type { Parcel } from '../../functions/host/sender.ts';
-import { Tenancy } from '../../functions/host/tenancy.ts';
+import { Courier } from '../../functions/host/posting/courier.ts';
+import type { Parcel } from '../../functions/host/posting/sender.ts';
+import { Lease } from '../../functions/host/room/lease.ts';
+import { Mailroom } from '../../functions/host/room/mailroom.ts';
+import { Tenancy } from '../../functions/host/room/tenancy.ts';
 import { Directory, type MasterEntry, type Running } from '../../functions/store/directory.ts';
-import { Outbox } from '../../functions/store/outbox.ts';
+import { ParkedEvents } from '../../functions/store/parked-events.ts';
 import { Results } from '../../functions/store/scores/results.ts';
-import { ViewAssembler } from '../../web-client/sdk/view-assembler.ts';
+import { ViewAssembler } from '../../web-client/sdk/wire/view-assembler.ts';
 import { ledgerState } from './ledger.ts';
 import { editing, ignoring, patch, redefine, itReports, type Sabotage } from './sabotage.ts';
 import { simulate } from './simulate.ts';
@@ -165,7 +165,7 @@ describe('with one rule of the design switched off, it reports', () => {
     [
       'an event that the bus refuses is parked',
       /never published/,
-      () => patch(Outbox.prototype, 'park', async () => {}),
+      () => patch(ParkedEvents.prototype, 'park', async () => {}),
     ],
     [
       'a listed room is adopted when its master has died',

@@ -1,6 +1,6 @@
 import type { Clock } from '../../engine/clock.ts';
 import type { Gateway } from '../../functions/host/gateway.ts';
-import type { Socket } from '../../web-client/sdk/dialer.ts';
+import type { Socket } from '../../web-client/sdk/wire/dialer.ts';
 import type { Weather } from './weather.ts';
 
 const LEG_MS = 25;

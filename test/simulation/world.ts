@@ -1,5 +1,5 @@
-import type { SeatGrant } from '../../engine/contracts/api/lobby.ts';
 import { sleep } from '../../engine/clock.ts';
+import type { TakenSeat } from '../../engine/contracts/api/lobby.ts';
 import { capacityOf } from '../../engine/contracts/capacity.ts';
 import type { MetricName } from '../../engine/contracts/metrics.ts';
 import { OPTIONAL_SERVICES, type ServiceSettings } from '../../engine/contracts/services.ts';
@@ -11,16 +11,16 @@ import { BatchRunner } from '../../engine/tasks/batch-runner.ts';
 import { policies, type PolicyName } from '../../engine/tasks/policies.ts';
 import type { Cloud, MasterStart } from '../../functions/host/cloud.ts';
 import { Gateway } from '../../functions/host/gateway.ts';
-import { runMaster } from '../../functions/host/run-master.ts';
-import { sendConsignment, type Consignment } from '../../functions/host/sender.ts';
+import { runMaster } from '../../functions/host/master/run-master.ts';
+import { sendConsignment, type Consignment } from '../../functions/host/posting/sender.ts';
 import { ApiError } from '../../functions/services/http/api-error.ts';
 import { Lobby } from '../../functions/services/lobby/lobby.ts';
 import type { Platform } from '../../functions/services/platform.ts';
 import { storeOn } from '../../functions/store/store.ts';
 import type { Table } from '../../functions/store/table.ts';
-import type { Socket } from '../../web-client/sdk/dialer.ts';
 import { PlatformError } from '../../web-client/sdk/index.ts';
-import { RemoteMatch } from '../../web-client/sdk/match.ts';
+import type { Socket } from '../../web-client/sdk/wire/dialer.ts';
+import { RemoteMatch } from '../../web-client/sdk/wire/remote-match.ts';
 import { VirtualClock } from '../support/virtual-clock.ts';
 import { MemoryBus } from './memory-bus.ts';
 import { MemoryTable } from './memory-table.ts';
@@ -64,7 +64,7 @@ interface Deployment {
 export interface PageSetup {
   isSpectator?: boolean;
   /** An operator's place, instead of the user's own seat. */
-  place?: { grant: SeatGrant; ticket: () => Promise<string> };
+  place?: { takenSeat: TakenSeat; ticket: () => Promise<string> };
   /** Stands in for the next socket, unless it gives `undefined`. */
   blockedSocket?: (phone: Process) => Socket | undefined;
   loadFallback?: (phone: Process) => (query: ConnectQuery) => Socket;
@@ -145,18 +145,18 @@ export class World {
     const { isSpectator, place, blockedSocket, loadFallback } = how;
     const platform = this.instantPlatform();
     const caller = { userId, address, isOperator: false };
-    const grant =
-      place?.grant ??
+    const takenSeat =
+      place?.takenSeat ??
       (await new Lobby(platform)[isSpectator ? 'spectate' : 'join'](caller, roomId));
-    const build = this.#buildOf(grant.game);
+    const build = this.#buildOf(takenSeat.game);
     const process = this.#spawn();
     const api = this.#spawn();
     const lobby = new Lobby({ ...platform, store: storeOn(api.reach(this.table)), clock: api });
     const sockets: SimulatedSocket[] = [];
     const seating = {
-      ...grant,
-      options: optionsOf(build.rules, grant.options),
-      world: worldOf(build, grant.map),
+      ...takenSeat,
+      options: optionsOf(build.rules, takenSeat.options),
+      world: worldOf(build, takenSeat.map),
     };
     const match = new RemoteMatch(build.rules, seating, {
       socketUrl: 'ws://127.0.0.1/',

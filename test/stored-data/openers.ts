@@ -1,5 +1,5 @@
 import type { CounterName } from '../../functions/store/counters.ts';
-import { playerOf } from '../../functions/store/scores/entries.ts';
+import { actorKeyOf } from '../../functions/store/scores/entries.ts';
 import type { Store } from '../../functions/store/store.ts';
 import type { Fixture } from './fixture.ts';
 import { SERVICES } from './services/index.ts';
@@ -30,7 +30,7 @@ export const OPENERS: Openers = [
     /^session#/,
     ({ store, secrets, savedAtMs }) => store.users.userOfSession(secrets['token'] ?? '', savedAtMs),
   ],
-  [/^actor#(.+) result#/, ({ store, id }) => store.results.all(playerOf('tally', id))],
+  [/^actor#(.+) result#/, ({ store, id }) => store.results.all(actorKeyOf('tally', id))],
   [/^room#(.+) room$/, ({ store, id }) => store.rooms.get(id)],
   [/^mail#(.+) seat#/, ({ store, id }) => store.mailboxes.readAll(id)],
   [/^quick#/, ({ store }) => store.quickRooms.current({ game: 'tally', map: '', options: {} })],

@@ -4,11 +4,13 @@ import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { expect, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import type { LoadPlan } from '../../cli/load/plan.ts';
-import { clientGameOf, playLoad } from '../../cli/load/play-load.ts';
+import { playLoad } from '../../cli/load/play-load.ts';
 import { startLocalPlatform, type LocalPlatformOptions } from '../../cli/local-platform.ts';
+import { clientGameOf } from '../../cli/project-games.ts';
 import { toItem } from '../../functions/aws/dynamo-expressions.ts';
 import { controlClient } from '../../local-emulator/index.ts';
-import { ApiClient, fetchAddresses } from '../../web-client/sdk/api-client.ts';
+import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
+import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { play, type PlayOptions } from '../../web-client/sdk/play.ts';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));

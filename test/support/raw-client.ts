@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
+import { joinRoom } from '../../engine/contracts/api/lobby.ts';
+import { schemasOf } from '../../engine/game/schemas.ts';
 import { clientMessageSchema, type ClientMessage } from '../../engine/protocol/client-message.ts';
 import { isJsonFrame } from '../../engine/protocol/notice.ts';
 import {
@@ -7,10 +9,9 @@ import {
   viewMessageSchema,
   type Update,
 } from '../../engine/protocol/view-message.ts';
-import { schemasOf } from '../../engine/game/schemas.ts';
 import { decodeText, encodeText } from '../../engine/schema/codec.ts';
 import { ApiClient } from '../../web-client/sdk/index.ts';
-import { ViewAssembler } from '../../web-client/sdk/view-assembler.ts';
+import { ViewAssembler } from '../../web-client/sdk/wire/view-assembler.ts';
 import type { TestPlatform } from './platform.ts';
 
 export function socketAddress(
@@ -24,7 +25,7 @@ export function socketAddress(
 /** A client that can say anything. It takes a seat in `roomId`, and speaks only when told to. */
 export async function openRawClient(platform: TestPlatform, roomId: string, code?: string) {
   const api = new ApiClient(platform.addresses);
-  const { seat } = await api.joinRoom(roomId);
+  const { seat } = await api.call(joinRoom, { roomId });
   const ticket = await api.ticket(roomId);
   const socket = new WebSocket(socketAddress(platform, ticket, code));
   const assembler = new ViewAssembler(updateSchema(schemasOf(platform.game.rules).view), 0);

@@ -8,7 +8,7 @@ import { packMap } from '../../engine/world/packed-map.ts';
 import { createRoutes } from '../../functions/services/routes.ts';
 import { MAX_SIDE_CELLS } from '../../infra/maps/limits.ts';
 import { deployedGame } from '../../web-client/sdk/deployed-game.ts';
-import { pageStorage, storeFor } from '../../web-client/sdk/token-store.ts';
+import { pageStorage, storeFor } from '../../web-client/sdk/text-storage.ts';
 import ai from '../projects/tag/game/ai.ts';
 import tag from '../projects/tag/game/rules.ts';
 import { World } from '../simulation/world.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FrameClock } from '../../web-client/sdk/frame-clock.ts';
+import { FrameClock } from '../../web-client/sdk/wire/frame-clock.ts';
 
 const FRAME_MS = 50;
 

@@ -62,7 +62,7 @@ test('with no network, quick play starts on the device without a request', async
 });
 
 test.each([
-  ["a friend's room", { how: { grant: GRANT } }],
+  ["a friend's room", { how: { takenSeat: GRANT } }],
   ['a game that opts out', { rules: { ...tag, playsOffline: false } }],
 ])('with no network, %s ends as unreachable', async (_, setup) => {
   const seen = join({ onLine: false, ...setup });

@@ -57,7 +57,7 @@ async function start({ rules = tag, ai = tagAi, fault = 'none', cores = 4, ...ho
 const withPlans = (rules) => ({
   ...rules,
   plans: () => [[0, []]],
-  commands: { ...rules.commands, pounce: { ...rules.commands.pounce, actor: () => 0 } },
+  commands: { ...rules.commands, pounce: { ...rules.commands.pounce, steers: () => 0 } },
 });
 
 describe('an offline match', () => {

@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import type { Recording } from '../../engine/contracts/api/lobby.ts';
+import { DAY_MS } from '../../engine/contracts/calendar.ts';
 import type { GameBuild } from '../../engine/game/build.ts';
 import { chunkSchema } from '../../engine/room/journal.ts';
 import { Replay } from '../../engine/room/replay.ts';
 import { decodeText, encodeText } from '../../engine/schema/codec.ts';
-import { DAY_MS } from '../../functions/store/item.ts';
-import { watchBundled } from '../../web-client/sdk/watch.ts';
-import { Playback } from '../../web-client/sdk/playback.ts';
+import { Playback } from '../../web-client/sdk/replay/playback.ts';
+import { watchBundled } from '../../web-client/sdk/replay/watch.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';
 import { World, type WorldSetup } from '../simulation/world.ts';
 import { playFor, untilPlaying } from '../support/simulated.ts';

@@ -5,7 +5,7 @@ import { CORE_LIMIT_BYTES, measureSdk, totalOf } from '../bench/sizes.ts';
 test("the SDK's core is within its limit, with connection, codec and prediction in it", async () => {
   const { sizes, modules } = await measureSdk();
   const paths = modules.map(({ id }) => id).join('\n');
-  for (const part of ['sdk/link.ts', 'schema/codec.ts', 'sdk/predictor.ts'])
+  for (const part of ['sdk/wire/link.ts', 'schema/codec.ts', 'sdk/predictor.ts'])
     expect(paths).toContain(part);
   expect(totalOf(sizes)).toBeLessThanOrEqual(CORE_LIMIT_BYTES);
 });

@@ -54,7 +54,7 @@ export async function joinMatch(
     loadPart(game.loadRules()),
     loadPart(game.loadDraw()),
   ]);
-  const mayFallBack = how.grant === undefined && canPlayOffline(rules);
+  const mayFallBack = how.takenSeat === undefined && canPlayOffline(rules);
   const refusal = await opening
     .then((api) => play(api, { ...game, rules }, how))
     .then((match) => {

@@ -1,6 +1,7 @@
 import { systemClock } from '../../engine/clock.ts';
-import { ApiClient, fetchAddresses } from '../sdk/api-client.ts';
-import { Preferences, type TokenStore } from '../sdk/index.ts';
+import { ApiClient } from '../sdk/api/api-client.ts';
+import { fetchAddresses } from '../sdk/api/request.ts';
+import { Preferences, type TextStorage } from '../sdk/index.ts';
 import { Reloader } from '../sdk/reloader.ts';
 
 export const reloader = new Reloader({
@@ -28,7 +29,7 @@ export function hasNoNetwork(): boolean {
 }
 
 /** A browser that blocks storage throws at the mere mention of it. */
-function ifAllowed(storage: () => TokenStore): TokenStore | undefined {
+function ifAllowed(storage: () => TextStorage): TextStorage | undefined {
   try {
     return storage();
   } catch {

@@ -3,8 +3,8 @@ import { useEffect } from 'preact/hooks';
 import { Problem } from '../app/parts/page.tsx';
 import { useApi } from '../app/parts/use-api.ts';
 import type { Route } from '../app/route.ts';
+import { Accounts } from '../sdk/api/accounts.ts';
 import type { ApiClient } from '../sdk/index.ts';
-import { Accounts } from '../sdk/services/accounts.ts';
 
 interface Props {
   readonly route: Route;

@@ -1,12 +1,13 @@
 import type { Game } from '../../engine/game/definition.ts';
-import { ApiClient, PlatformError } from './api-client.ts';
+import { ApiClient } from './api/api-client.ts';
 import { deployedGame } from './deployed-game.ts';
-import type { Socket } from './dialer.ts';
 import type { AnyGame, MatchOf, OptionsOf } from './game-types.ts';
 import { loadPart } from './load-part.ts';
 import type { Match } from './match.ts';
+import { PlatformError } from './platform-error.ts';
 import { play } from './play.ts';
 import type { RoomChoice } from './take-seat.ts';
+import type { Socket } from './wire/dialer.ts';
 
 /** Several times what a start takes with every function cold, and enough to find sockets blocked. */
 const FIRST_VIEW_MS = 45_000;
@@ -58,7 +59,7 @@ export type ConnectOptions<Rules> =
  *
  * @param site The address that players open, or a client of its API to play as that client's user.
  * @example
- * const match = await connect('http://127.0.0.1:3000', rules, { options: { ghosts: 8 } });
+ * const match = await connect('http://127.0.0.1:4280', rules, { options: { ghosts: 8 } });
  */
 export function connect<Rules extends AnyGame>(
   site: string | URL | ApiClient,
@@ -74,11 +75,11 @@ export async function connect(
   const game = await deployedGame(api, rules);
   const SocketClass = socketClass();
   const isQuick = !how.create && !how.spectate && (how.roomId ?? how.code) === undefined;
-  const grant = isQuick
+  const takenSeat = isQuick
     ? undefined
     : await (await loadPart(import('./take-seat.ts'))).takeSeat(api, rules.id, how);
   const openSocket = (url: string): Socket => new SocketClass(url);
-  return firstView(await play(api, game, { options: how.options, grant, openSocket }));
+  return firstView(await play(api, game, { options: how.options, takenSeat, openSocket }));
 }
 
 export async function apiOf(site: string | URL | ApiClient): Promise<ApiClient> {

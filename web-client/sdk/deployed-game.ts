@@ -5,7 +5,8 @@ import {
 } from '../../engine/contracts/api/build-endpoints.ts';
 import type { Game } from '../../engine/game/definition.ts';
 import { wireHashesOf } from '../../engine/protocol/wire-hashes.ts';
-import { PlatformError, type ApiClient } from './api-client.ts';
+import type { ApiClient } from './api/api-client.ts';
+import { PlatformError } from './platform-error.ts';
 import type { ClientGame } from './play.ts';
 
 /**

@@ -1,5 +1,5 @@
 import { messageOf } from '../../engine/errors.ts';
-import { PlatformError } from './api-client.ts';
+import { PlatformError } from './platform-error.ts';
 
 /** Why a match stopped, or never began. */
 export interface Ending {

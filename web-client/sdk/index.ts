@@ -5,7 +5,7 @@
 export { connect, type ConnectOptions, type NamedRoom, type NewRoom } from './connect.ts';
 export type { AnyGame, CommandsOf, MatchOf, MomentOf, OptionsOf, ViewOf } from './game-types.ts';
 export type { Match, MatchEvents, MatchStatistics, Settlement } from './match.ts';
-export type { Status } from './link.ts';
+export type { Status } from './wire/link.ts';
 export type { Moment } from './predictor.ts';
 export type { Insight } from '../../engine/protocol/insight.ts';
 export type { News } from '../../engine/protocol/news.ts';
@@ -42,6 +42,7 @@ export { Sprites } from './canvas/sprites.ts';
 export { onDirection } from './input/directions.ts';
 export { onTwinSticks, type TwinSticks, type TwinStickSetup } from './input/twin-sticks.ts';
 export { enableSensor, type SensorName } from './input/sensors.ts';
+export { inTurn } from './output/in-turn.ts';
 export { createSpeaker, type Speaker } from './output/speaker.ts';
 export type { SoundOptions, Sound, Tone } from './output/synthesizer.ts';
 export { vibrate } from './output/vibrate.ts';
@@ -53,19 +54,15 @@ export { offlineReasonFor } from './endings.ts';
 export { playOffline, type OfflineOptions } from './offline/play-offline.ts';
 export { serveTasks } from './offline/serve-tasks.ts';
 export type { TaskWorker } from './offline/worker-slaves.ts';
-export { watch, type WatchOptions } from './watch.ts';
-export type { PlaybackControls, Progress } from './playback.ts';
+export { watch, type WatchOptions } from './replay/watch.ts';
+export type { PlaybackControls, Progress } from './replay/playback.ts';
 
 // The HTTP API
-export {
-  ApiClient,
-  PlatformError,
-  type ApiOptions,
-  type Fetch,
-  type RoomOptions,
-} from './api-client.ts';
-export type { TokenStore } from './token-store.ts';
+export { ApiClient, type ApiOptions, type RoomOptions } from './api/api-client.ts';
+export type { Fetch } from './api/request.ts';
+export { PlatformError } from './platform-error.ts';
+export type { TextStorage } from './text-storage.ts';
 export type { Addresses } from '../../engine/contracts/addresses.ts';
 export * from '../../engine/contracts/api/index.ts';
-export { Accounts } from './services/accounts.ts';
-export { Chat, type ChatUpdate } from './services/chat.ts';
+export { Accounts } from './api/accounts.ts';
+export { Chat, type ChatUpdate } from './api/chat.ts';

@@ -1,4 +1,4 @@
-import { PlatformError } from './api-client.ts';
+import { PlatformError } from './platform-error.ts';
 
 /** Names the failure of a lazy `import()`. A browser may remember one until the page reloads. */
 export async function loadPart<Part>(loading: Promise<Part>): Promise<Part> {

@@ -1,12 +1,15 @@
 import { systemClock } from '../../engine/clock.ts';
-import type { SeatGrant } from '../../engine/contracts/api/lobby.ts';
+import { quickPlay } from '../../engine/contracts/api/lobby-endpoints.ts';
+import type { TakenSeat } from '../../engine/contracts/api/lobby.ts';
 import { buildWorld, optionsOf } from '../../engine/game/build.ts';
 import type { Game } from '../../engine/game/definition.ts';
 import { toBase64 } from '../../engine/schema/base64.ts';
-import { PlatformError, type ApiClient, type RoomOptions } from './api-client.ts';
-import type { Socket } from './dialer.ts';
+import type { ApiClient, RoomOptions } from './api/api-client.ts';
 import { loadPart } from './load-part.ts';
-import { RemoteMatch, type Match } from './match.ts';
+import type { Match } from './match.ts';
+import { PlatformError } from './platform-error.ts';
+import type { Socket } from './wire/dialer.ts';
+import { RemoteMatch } from './wire/remote-match.ts';
 
 /** A game as a client holds it. The hash and the maps come from the bundler, or from `connect`. */
 export interface ClientGame<Rules = Game> {
@@ -22,10 +25,10 @@ export interface PlayOptions {
   /** For quick play. Players who choose the same options play together. */
   readonly options?: RoomOptions;
   /** A seat from `createRoom`, `joinRoom` or `spectateRoom`, in place of quick play. */
-  readonly grant?: SeatGrant;
+  readonly takenSeat?: TakenSeat;
   /** For where there is no global `WebSocket`: `(url) => new WebSocket(url)` with `ws`. */
   readonly openSocket?: (url: string) => Socket;
-  /** For a `grant` that is not the user's own seat. It is then played over a socket or not at all. */
+  /** For a `takenSeat` that is not the user's own. It is then played over a socket or not at all. */
   readonly ticket?: () => Promise<string>;
 }
 
@@ -38,18 +41,19 @@ export function play<State, Options, World, View, Commands, Tasks, Briefing>(
 export async function play(
   api: ApiClient,
   game: ClientGame,
-  { options: asked, grant, ticket, openSocket = (url) => new WebSocket(url) }: PlayOptions = {},
+  { options: asked, takenSeat, ticket, openSocket = (url) => new WebSocket(url) }: PlayOptions = {},
 ): Promise<Match> {
   const { rules, codeHash, renewCodeHash } = game;
-  const { roomId, seat, map, options } = grant ?? (await api.quickPlay(rules.id, asked));
+  const wish = { game: rules.id, options: asked };
+  const { roomId, seat, map, options } = takenSeat ?? (await api.call(quickPlay, wish));
   const packedMap = await loadMap(game, map);
-  const seating = {
+  const place = {
     roomId,
     seat,
     options: optionsOf(rules, options),
     world: buildWorld(rules, packedMap),
   };
-  return new RemoteMatch(rules, seating, {
+  return new RemoteMatch(rules, place, {
     socketUrl: api.addresses.socketUrl,
     codeHash,
     renewCodeHash,
@@ -60,7 +64,7 @@ export async function play(
     loadFallback:
       rules.playsOverHttp && !ticket
         ? async () => {
-            const { HttpLine } = await import('./http-line.ts');
+            const { HttpLine } = await import('./wire/http-line.ts');
             return (query) => new HttpLine({ api, clock: systemClock, roomId }, query);
           }
         : undefined,

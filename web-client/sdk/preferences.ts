@@ -1,4 +1,4 @@
-import type { TokenStore } from './api-client.ts';
+import type { TextStorage } from './text-storage.ts';
 
 const DEFAULTS = {
   sound: true,
@@ -16,11 +16,11 @@ export type SwitchName = keyof typeof DEFAULTS;
 
 /** The player's switches. They are remembered in `storage`, such as `localStorage`, if there is one. */
 export class Preferences {
-  readonly #storage: TokenStore | undefined;
+  readonly #storage: TextStorage | undefined;
   readonly #known = new Map<SwitchName, boolean>();
   readonly #changes = new EventTarget();
 
-  constructor(storage?: TokenStore) {
+  constructor(storage?: TextStorage) {
     this.#storage = storage;
   }
 

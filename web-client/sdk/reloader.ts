@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { Clock } from '../../engine/clock.ts';
-import type { TokenStore } from './api-client.ts';
 import type { Readout } from './drawing.ts';
 import type { Ending } from './endings.ts';
+import type { TextStorage } from './text-storage.ts';
 
 const KEY = 'ghostloop.reloads';
 const OUTDATED = new Set(['stale-client', 'game-changed']);
@@ -40,7 +40,7 @@ const notesText = v.pipe(
 
 export interface ReloaderSetup {
   /** Must outlive a reload, as `sessionStorage` does. With none, no loop could be seen. */
-  readonly storage: TokenStore | undefined;
+  readonly storage: TextStorage | undefined;
   readonly clock: Clock;
   reload(): void;
 }

@@ -1,11 +1,12 @@
-import { createRoom } from '../../engine/contracts/api/lobby-endpoints.ts';
-import type { SeatGrant } from '../../engine/contracts/api/lobby.ts';
+import { createRoom, joinRoom } from '../../engine/contracts/api/lobby-endpoints.ts';
+import type { TakenSeat } from '../../engine/contracts/api/lobby.ts';
 import {
   describeRoom,
   findRoomByCode,
   spectateRoom,
 } from '../../engine/contracts/api/room-endpoints.ts';
-import { PlatformError, type ApiClient, type RoomOptions } from './api-client.ts';
+import type { ApiClient, RoomOptions } from './api/api-client.ts';
+import { PlatformError } from './platform-error.ts';
 
 /** What `connect` was asked for, whatever the game. */
 export interface RoomChoice {
@@ -17,7 +18,7 @@ export interface RoomChoice {
 }
 
 /** A seat in a new room or a named one. Quick play needs none of this, and so does not load it. */
-export async function takeSeat(api: ApiClient, game: string, how: RoomChoice): Promise<SeatGrant> {
+export async function takeSeat(api: ApiClient, game: string, how: RoomChoice): Promise<TakenSeat> {
   const { create, code, options, spectate } = how;
   checkChoice(how);
   if (create) {
@@ -28,7 +29,7 @@ export async function takeSeat(api: ApiClient, game: string, how: RoomChoice): P
   const room = await api.call(describeRoom, { roomId });
   if (room.game !== game)
     throw new PlatformError('other-game', `That is a room of "${room.game}", not of "${game}".`);
-  return spectate ? api.call(spectateRoom, { roomId }) : api.joinRoom(roomId);
+  return spectate ? api.call(spectateRoom, { roomId }) : api.call(joinRoom, { roomId });
 }
 
 /** The types say the same, but not every caller has them. */

@@ -62,7 +62,7 @@ const reportReply = v.object({
   }),
   /** The last few, oldest first. */
   samples: v.array(sampleSchema),
-  /** Over all the time for which the room has been watched. */
+  /** Over all the time for which the room has been measured. */
   total: v.object({ usd: v.number(), spanMs: v.number() }),
 });
 
@@ -94,9 +94,9 @@ export const tuneRoom = defineRoute({
 });
 
 /** A room's latest figures. Its master measures them for up to 15 s after each call. */
-export const watchRoom = defineRoute({
+export const measureRoom = defineRoute({
   ...post,
-  path: '/v1/operator/rooms/{roomId}/watch',
+  path: '/v1/operator/rooms/{roomId}/measure',
   summary: "A room's latest figures. Its master measures them for up to 15 s after each call.",
   reply: reportReply,
   errors: ['no-such-room'],

@@ -25,7 +25,7 @@ export {
 export { sendChat, listChat, type ChatLine, type ChatPage } from './chat.ts';
 export {
   tuneRoom,
-  watchRoom,
+  measureRoom,
   overseeRoom,
   seatScriptedPlayers,
   issuePlaceTicket,
@@ -58,7 +58,7 @@ export {
   issueTicket,
   getRoomStatus,
   getRecording,
-  type SeatGrant,
+  type TakenSeat,
   type RoomStatus,
   type Recording,
 } from './lobby.ts';

@@ -12,7 +12,7 @@ export const NOT_ALLOWED = ['banned', 'not-invited'];
 const shortText = v.pipe(v.string(), v.maxLength(64));
 
 /** Options may be text, as in an address. */
-export const roomRequest = v.strictObject({
+const roomRequest = v.strictObject({
   options: v.optional(
     v.record(shortText, v.pipe(v.union([shortText, v.number(), v.boolean()]), v.transform(String))),
     {},
@@ -20,7 +20,7 @@ export const roomRequest = v.strictObject({
 });
 
 /** A seat that is held for the caller, with its room's settings. Give its `roomId` to `connect`. */
-export type SeatGrant = v.InferOutput<typeof endpoints.seatReply>;
+export type TakenSeat = v.InferOutput<typeof endpoints.seatReply>;
 /** How far a room has got, as of its last checkpoint. */
 export type RoomStatus = v.InferOutput<typeof endpoints.roomStatusReply>;
 /** A finished match's settings and journal. */

@@ -25,7 +25,7 @@ export function snapshotOf(match: Match): Uint8Array {
   return encode(matchSchema, match.save());
 }
 
-export function viewsOf(match: Match): Outcome['views'] {
+function viewsOf(match: Match): Outcome['views'] {
   const { game, players } = match;
   if (game.view === undefined) return new Map();
   const { schema } = game.view;

@@ -1,5 +1,5 @@
+import type { User } from '../../store/accounts/users.ts';
 import { hashOf } from '../../store/secrets.ts';
-import type { User } from '../../store/users.ts';
 import type { Platform } from '../platform.ts';
 import { unlessDeleted } from './deletion.ts';
 import { verifyJwt } from './issuer.ts';

@@ -1,4 +1,4 @@
-import type { Secrets, User } from '../../store/users.ts';
+import type { Secrets, User } from '../../store/accounts/users.ts';
 import { ApiError } from '../http/api-error.ts';
 import { removeUser } from '../lobby/room-control.ts';
 import type { Platform } from '../platform.ts';

@@ -1,5 +1,5 @@
 import { traceOf } from '../../../engine/errors.ts';
-import type { User } from '../../store/users.ts';
+import type { User } from '../../store/accounts/users.ts';
 import { removeUser } from '../lobby/room-control.ts';
 import type { Platform } from '../platform.ts';
 import { PERSONAL_DATA } from './personal-data.ts';

@@ -1,5 +1,5 @@
 import * as routes from '../../../engine/contracts/api/accounts.ts';
-import type { User } from '../../store/users.ts';
+import type { User } from '../../store/accounts/users.ts';
 import { ApiError } from '../http/api-error.ts';
 import { serve, type Caller, type Endpoint } from '../http/endpoint.ts';
 import { removeUser } from '../lobby/room-control.ts';

@@ -1,5 +1,5 @@
+import type { User } from '../../store/accounts/users.ts';
 import type { Store } from '../../store/store.ts';
-import type { User } from '../../store/users.ts';
 import { foldLogin } from './names.ts';
 
 /** Takes a folded login. It makes the same two reads whether or not anyone has it. */

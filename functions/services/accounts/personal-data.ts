@@ -1,6 +1,6 @@
 import type { Account } from '../../../engine/contracts/api/accounts.ts';
+import { nameOf, type User } from '../../store/accounts/users.ts';
 import type { Store } from '../../store/store.ts';
-import { nameOf, type User } from '../../store/users.ts';
 import { lobbyData } from '../lobby/personal-data.ts';
 import type { PersonalData, Platform } from '../platform.ts';
 import { rightsData } from '../rights/personal-data.ts';

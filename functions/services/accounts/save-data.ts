@@ -2,31 +2,31 @@ import type { PackedSave } from '../../../engine/game/saves.ts';
 import { checkpointSchema } from '../../../engine/room/checkpoint.ts';
 import { toBase64 } from '../../../engine/schema/base64.ts';
 import { decode } from '../../../engine/schema/codec.ts';
-import type { Player } from '../../store/scores/entries.ts';
+import { actorIdOf } from '../../store/accounts/users.ts';
+import type { ActorKey } from '../../store/scores/entries.ts';
 import type { Store } from '../../store/store.ts';
-import { actorIdOf } from '../../store/users.ts';
 import type { PersonalData, Platform } from '../platform.ts';
-import { playersOfUser } from '../scores/personal-data.ts';
+import { actorKeysOf } from '../scores/personal-data.ts';
 
 export const saveData: PersonalData = {
   name: 'saves',
 
   async export(platform, userId) {
-    const players = await playersOfUser(platform, userId);
-    return (await Promise.all(players.map((player) => exportOf(platform, player)))).flat();
+    const actors = await actorKeysOf(platform, userId);
+    return (await Promise.all(actors.map((actor) => exportOf(platform, actor)))).flat();
   },
 
   async erase(platform, userId) {
-    const players = await playersOfUser(platform, userId);
-    await Promise.all(players.map((player) => platform.store.saves.erase(player)));
+    const actors = await actorKeysOf(platform, userId);
+    await Promise.all(actors.map((actor) => platform.store.saves.erase(actor)));
   },
 };
 
 /** As JSON where the deployed game can read it, and as it is stored where not. */
-async function exportOf({ store, builds }: Platform, player: Player): Promise<object[]> {
-  const packed = await latestSave(store, player);
+async function exportOf({ store, builds }: Platform, actor: ActorKey): Promise<object[]> {
+  const packed = await latestSave(store, actor);
   if (packed === undefined) return [];
-  const { game } = player;
+  const { game } = actor;
   const format = builds.find(({ rules }) => rules.id === game)?.rules.save?.format;
   const stored = { game, version: packed.version, base64: toBase64(packed.bytes) };
   try {
@@ -37,13 +37,13 @@ async function exportOf({ store, builds }: Platform, player: Player): Promise<ob
 }
 
 /** While a room has the lock, that room's checkpoint has the save. */
-export async function latestSave(store: Store, player: Player): Promise<PackedSave | undefined> {
-  const { roomId, token, packed } = await store.saves.get(player);
+async function latestSave(store: Store, actor: ActorKey): Promise<PackedSave | undefined> {
+  const { roomId, token, packed } = await store.saves.get(actor);
   const checkpoint = roomId === undefined ? undefined : (await store.rooms.get(roomId))?.checkpoint;
   if (checkpoint === undefined) return packed;
   const { seats, effects } = decode(checkpointSchema, checkpoint).match;
   const owed = effects.unwritten.flatMap(({ kind, value }) => (kind === 'release' ? value : []));
-  const actorId = actorIdOf(player.userId, player.game);
+  const actorId = actorIdOf(actor.userId, actor.game);
   const held = [...seats.values(), ...owed].find(
     (each) => each.actorId === actorId && each.token === token,
   );

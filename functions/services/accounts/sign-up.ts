@@ -1,4 +1,4 @@
-import type { User } from '../../store/users.ts';
+import type { User } from '../../store/accounts/users.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Platform } from '../platform.ts';
 import { unlessDeleted } from './deletion.ts';

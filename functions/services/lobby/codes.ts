@@ -7,7 +7,7 @@ const MAX_DRAWS = 5;
 
 /** Right or wrong: each is counted before it is looked up, so racing gains nothing. */
 export const CODES_PER_USER_MINUTE = 10;
-export const CODES_PER_ADDRESS_HOUR = 200;
+const CODES_PER_ADDRESS_HOUR = 200;
 
 /** A room gets its code when one is first asked for, and another once that has expired. */
 export async function codeOf(

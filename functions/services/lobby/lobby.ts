@@ -1,22 +1,22 @@
-import { randomInt } from 'node:crypto';
-import type { SeatGrant } from '../../../engine/contracts/api/lobby.ts';
+import type { TakenSeat } from '../../../engine/contracts/api/lobby.ts';
 import { isSpectator } from '../../../engine/contracts/limits.ts';
-import {
-  checkForPlayers,
-  chooseSettings,
-  optionsOf,
-  type RoomSettings,
-} from '../../../engine/game/build.ts';
-import { allowsSpectators, seatCountOf } from '../../../engine/game/definition.ts';
-import { OptionError, type OptionTexts } from '../../../engine/game/options.ts';
+import type { RoomSettings } from '../../../engine/game/build.ts';
+import { allowsSpectators } from '../../../engine/game/definition.ts';
+import type { OptionTexts } from '../../../engine/game/options.ts';
 import { spentBudget } from '../../host/budgets.ts';
-import { settingsName } from '../../store/quick-rooms.ts';
+import { settingsName } from '../../store/lobby/quick-rooms.ts';
 import { isAwake, type Origin, type StoredRoom } from '../../store/rooms.ts';
-import { newId } from '../../store/secrets.ts';
 import { ApiError } from '../http/api-error.ts';
-import type { Caller } from '../http/endpoint.ts';
 import { buildOf, type Platform } from '../platform.ts';
 import { checkMayPlay } from '../rights/access.ts';
+import {
+  checkSeats,
+  countNewRoom,
+  makeRoom,
+  mostSeats,
+  settingsFor,
+  type Asker,
+} from './new-rooms.ts';
 import { removeActor } from './room-control.ts';
 import {
   checkNotRemoved,
@@ -33,13 +33,8 @@ import {
 /** Each lost race means that someone else got a seat, so a crowd needs a few rounds at most. */
 const MAX_ROUNDS = 32;
 
-/** For one user. Those that run at once are bounded by `roomsPerUser`. */
-export const NEW_ROOMS_PER_HOUR = 120;
-
 /** How many finished matches "play again" follows to find the present one. */
 const MAX_REMATCHES = 16;
-
-type Asker = Omit<Caller, 'token'>;
 
 /** Gets players into seats. */
 export class Lobby {
@@ -50,13 +45,13 @@ export class Lobby {
   }
 
   /** The seat that the player still has, or else one beside others who asked for the same. */
-  async quickPlay(caller: Asker, game: string, asked: OptionTexts): Promise<SeatGrant> {
-    const settings = await this.#settingsFor(caller, game, asked);
+  async quickPlay(caller: Asker, game: string, asked: OptionTexts): Promise<TakenSeat> {
+    const settings = await settingsFor(this.#platform, caller, game, asked);
     const kept = await this.#keptSeat(caller, settings);
     if (kept !== undefined) return kept;
-    const grant = await this.#quickSeat(caller, settings);
-    await this.#platform.store.users.rememberRoom(caller.userId, game, grant.roomId);
-    return grant;
+    const takenSeat = await this.#quickSeat(caller, settings);
+    await this.#platform.store.users.rememberRoom(caller.userId, game, takenSeat.roomId);
+    return takenSeat;
   }
 
   /** A room that quick play sends nobody to. Its creator has the first seat, and so owns it. */
@@ -65,31 +60,34 @@ export class Lobby {
     game: string,
     asked: OptionTexts,
     { seats, ...origin }: Origin & { readonly seats?: number | undefined },
-  ): Promise<SeatGrant> {
-    const settings = await this.#settingsFor(caller, game, asked);
-    if (seats !== undefined) this.#checkSeats(caller, settings, seats);
-    await this.#countNewRoom(caller);
-    const room = await roomOf(this.#platform, await this.#create(settings, origin, seats));
-    const grant = await this.#seat(caller, room, seatsIn(room));
+  ): Promise<TakenSeat> {
+    const settings = await settingsFor(this.#platform, caller, game, asked);
+    if (seats !== undefined) checkSeats(this.#platform, caller, settings, seats);
+    await countNewRoom(this.#platform, caller);
+    const room = await roomOf(
+      this.#platform,
+      await makeRoom(this.#platform, settings, origin, seats),
+    );
+    const takenSeat = await this.#seat(caller, room, seatsIn(room));
     await this.#list(room);
-    return grant;
+    return takenSeat;
   }
 
-  async join(caller: Asker, roomId: string): Promise<SeatGrant> {
+  async join(caller: Asker, roomId: string): Promise<TakenSeat> {
     const { room, own, actorId } = await seatingOf(this.#platform, caller.userId, roomId);
     await this.#checkWelcome(caller, room);
     checkOpen(room);
-    const grant = await this.#seat(caller, room, seatsIn(room));
+    const takenSeat = await this.#seat(caller, room, seatsIn(room));
     if (own && isSpectator(own.seat))
       await removeActor(this.#platform, { roomId, seat: own.seat, actorId }, 'replaced');
-    return grant;
+    return takenSeat;
   }
 
-  async spectate(caller: Asker, roomId: string): Promise<SeatGrant> {
+  async spectate(caller: Asker, roomId: string): Promise<TakenSeat> {
     const { room, own } = await seatingOf(this.#platform, caller.userId, roomId);
     await this.#checkWelcome(caller, room);
     checkOpen(room);
-    if (own !== undefined) return grantOf(room, own.seat);
+    if (own !== undefined) return takenSeatOf(room, own.seat);
     if (!allowsSpectators(buildOf(this.#platform, room.game).rules))
       throw new ApiError(403, 'no-spectators', 'This game cannot be watched. Join it instead.');
     const spent = await spentBudget(this.#platform, caller);
@@ -98,7 +96,7 @@ export class Lobby {
   }
 
   /** Whoever asks first makes the next room, and the others are sent to that one. */
-  async playAgain(caller: Asker, roomId: string): Promise<SeatGrant> {
+  async playAgain(caller: Asker, roomId: string): Promise<TakenSeat> {
     const seating = await seatingOf(this.#platform, caller.userId, roomId);
     let { room } = seating;
     const mayFollow = await this.#mayFollow(caller, seating);
@@ -134,56 +132,6 @@ export class Lobby {
     if (isBarred) throw new ApiError(403, 'removed', "This room's owner has removed you.");
   }
 
-  async #settingsFor(caller: Asker, game: string, asked: OptionTexts): Promise<RoomSettings> {
-    const build = buildOf(this.#platform, game);
-    await checkMayPlay(this.#platform, caller, game);
-    try {
-      const settings = chooseSettings(build, asked);
-      if (!this.#platform.limits.wideOptions && !caller.isOperator)
-        checkForPlayers(build.rules, settings);
-      return settings;
-    } catch (error) {
-      if (error instanceof OptionError) throw new ApiError(400, 'bad-option', error.message);
-      throw error;
-    }
-  }
-
-  #usualSeats({ game, options }: RoomSettings): number {
-    const { rules } = buildOf(this.#platform, game);
-    return seatCountOf(rules, optionsOf(rules, options));
-  }
-
-  /** Seats reserve capacity, so a stranger gets no more than the game gives every room. */
-  #mostSeats({ isOperator }: Asker, settings: RoomSettings): number {
-    const { max } = buildOf(this.#platform, settings.game).rules.players;
-    return isOperator || this.#platform.limits.wideOptions ? max : this.#usualSeats(settings);
-  }
-
-  #checkSeats(caller: Asker, settings: RoomSettings, seats: number): void {
-    const { min } = buildOf(this.#platform, settings.game).rules.players;
-    const most = this.#mostSeats(caller, settings);
-    if (seats >= min && seats <= most) return;
-    throw new ApiError(400, 'bad-option', `Ask for ${min} to ${most} seats, not ${seats}.`);
-  }
-
-  async #countNewRoom({ userId }: Asker): Promise<void> {
-    const { store, clock } = this.#platform;
-    if (await store.counters.take(`rooms#user#${userId}`, NEW_ROOMS_PER_HOUR, clock.now(), 'hour'))
-      return;
-    const message = `You have made ${NEW_ROOMS_PER_HOUR} rooms this hour. Join one, or wait.`;
-    throw new ApiError(429, 'too-many-new-rooms', message);
-  }
-
-  async #create(settings: RoomSettings, origin: Origin, seats?: number): Promise<string> {
-    const { store, clock } = this.#platform;
-    const seatCount = seats ?? this.#usualSeats(settings);
-    const room = { ...settings, ...origin, id: newId(), seed: randomInt(2 ** 32), seatCount };
-    const { rules } = buildOf(this.#platform, settings.game);
-    const sleeps = rules.sleeps?.(optionsOf(rules, settings.options)) ?? false;
-    await store.rooms.create({ ...room, sleeps }, clock.now());
-    return room.id;
-  }
-
   /** A replay's link shows a private room's id, so knowing the id is not enough. */
   async #mayFollow({ userId }: Asker, { room, own }: Seating): Promise<boolean> {
     if (room.kind === 'quick') return false;
@@ -194,12 +142,13 @@ export class Lobby {
 
   async #follow(caller: Asker, room: StoredRoom): Promise<string> {
     const { id, game, kind = 'private', isManual = false } = room;
-    const settings = await this.#settingsFor(caller, game, askedFor(room));
-    await this.#countNewRoom(caller);
-    const next = await this.#create(
+    const settings = await settingsFor(this.#platform, caller, game, askedFor(room));
+    await countNewRoom(this.#platform, caller);
+    const next = await makeRoom(
+      this.#platform,
       settings,
       { kind, isManual },
-      Math.min(room.seatCount, this.#mostSeats(caller, settings)),
+      Math.min(room.seatCount, mostSeats(this.#platform, caller, settings)),
     );
     return this.#platform.store.rooms.agreeOn(id, 'nextRoomId', { previous: undefined, next });
   }
@@ -210,15 +159,15 @@ export class Lobby {
       await store.roomLists.add(room, clock.now());
   }
 
-  async #seat({ userId }: Asker, room: StoredRoom, places: Places): Promise<SeatGrant> {
+  async #seat({ userId }: Asker, room: StoredRoom, places: Places): Promise<TakenSeat> {
     const actor = await this.#platform.store.users.actor(userId, room.game);
     const seat = await reserve(this.#platform, { ...actor, userId }, room.id, places);
-    if (seat !== undefined) return grantOf(room, seat);
+    if (seat !== undefined) return takenSeatOf(room, seat);
     const place = places === GALLERY ? "spectator's place" : 'seat';
     throw new ApiError(409, 'room-full', `Every ${place} in this room is taken.`);
   }
 
-  async #keptSeat({ userId }: Asker, settings: RoomSettings): Promise<SeatGrant | undefined> {
+  async #keptSeat({ userId }: Asker, settings: RoomSettings): Promise<TakenSeat | undefined> {
     const { users, rooms, mailboxes } = this.#platform.store;
     const { actorId, roomId } = await users.actor(userId, settings.game);
     const room = roomId === undefined ? undefined : await rooms.get(roomId);
@@ -226,10 +175,10 @@ export class Lobby {
     const own = (await mailboxes.readAll(room.id)).find(
       (mailbox) => mailbox.actorId === actorId && !isSpectator(mailbox.seat),
     );
-    return own && grantOf(room, own.seat);
+    return own && takenSeatOf(room, own.seat);
   }
 
-  async #quickSeat(caller: Asker, settings: RoomSettings): Promise<SeatGrant> {
+  async #quickSeat(caller: Asker, settings: RoomSettings): Promise<TakenSeat> {
     const { store, clock } = this.#platform;
     const { userId } = caller;
     const holder = { ...(await store.users.actor(userId, settings.game)), userId };
@@ -238,10 +187,10 @@ export class Lobby {
       const room = previous === undefined ? undefined : await store.rooms.get(previous);
       if (room && isInviting(room, clock.now())) {
         const seat = await reserve(this.#platform, holder, room.id, seatsIn(room));
-        if (seat !== undefined) return grantOf(room, seat);
+        if (seat !== undefined) return takenSeatOf(room, seat);
       }
-      if (round === 0) await this.#countNewRoom(caller);
-      const next = await this.#create(settings, { kind: 'quick', isManual: false });
+      if (round === 0) await countNewRoom(this.#platform, caller);
+      const next = await makeRoom(this.#platform, settings, { kind: 'quick', isManual: false });
       await store.quickRooms.replace(settings, { previous, next }, clock.now());
     }
     throw new ApiError(503, 'busy', 'Too many players are joining at once. Try again.');
@@ -259,7 +208,7 @@ function seatsIn({ seatCount }: StoredRoom): Places {
   return { first: 0, count: seatCount };
 }
 
-function grantOf({ id, game, map, options }: StoredRoom, seat: number): SeatGrant {
+function takenSeatOf({ id, game, map, options }: StoredRoom, seat: number): TakenSeat {
   return { roomId: id, seat, game, map, options };
 }
 

@@ -6,7 +6,7 @@ import {
   type LifeCycle,
   type SeatRequest,
 } from '../../../engine/game/life-cycle.ts';
-import { playersOf } from '../../store/mailboxes.ts';
+import { playersOf } from '../../store/mail/mailbox.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Caller } from '../http/endpoint.ts';
 import { buildOf, type Platform } from '../platform.ts';
@@ -63,7 +63,7 @@ export async function fillWithBots(
     throw new ApiError(403, 'owner-only', "Only the room's owner may add or remove bots.");
   if (!powersOf(platform, seating).mayFill)
     throw new ApiError(409, 'no-bots', 'This game has no bots. Its rules need bots or a script.');
-  await platform.store.mailboxes.tune(roomId, { isFilled }, platform.clock.now());
+  await platform.store.orders.tune(roomId, { isFilled }, platform.clock.now());
 }
 
 export async function removePlayer(

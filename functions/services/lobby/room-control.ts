@@ -5,8 +5,8 @@ import { writeNotice, type NoticeCode } from '../../../engine/protocol/notice.ts
 import type { Payer } from '../../host/budgets.ts';
 import type { Cloud } from '../../host/cloud.ts';
 import { callOn, wake } from '../../host/placement.ts';
-import { isPresent, type Mailbox } from '../../store/mailboxes.ts';
-import { actorIdOf } from '../../store/users.ts';
+import { actorIdOf } from '../../store/accounts/users.ts';
+import { isPresent, type Mailbox } from '../../store/mail/mailbox.ts';
 
 export interface HeldSeat {
   readonly roomId: string;
@@ -100,7 +100,7 @@ export async function stopRoom(cloud: Cloud, roomId: string): Promise<void> {
   const { store, clock } = cloud;
   if ((await store.rooms.get(roomId)) === undefined) return;
   // Written first and read second, the reverse of a master that leaves: so one sees the other.
-  await store.mailboxes.halt(roomId, clock.now());
+  await store.orders.stop(roomId, clock.now());
   const room = await store.rooms.get(roomId);
   if (!room || room.closedAtMs !== undefined || room.leaseUntilMs >= clock.now()) return;
   await callOn(cloud, room, { seatCount: 0, startedBy: '' });

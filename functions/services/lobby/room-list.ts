@@ -6,7 +6,7 @@ import { lifeCycleOf } from '../../../engine/game/life-cycle.ts';
 import { checkpointSchema } from '../../../engine/room/checkpoint.ts';
 import { decode } from '../../../engine/schema/codec.ts';
 import type { PublicRoom } from '../../store/lobby/room-lists.ts';
-import { isPresent, playersOf } from '../../store/mailboxes.ts';
+import { isPresent, playersOf } from '../../store/mail/mailbox.ts';
 import { isAwake, type StoredRoom } from '../../store/rooms.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Caller } from '../http/endpoint.ts';

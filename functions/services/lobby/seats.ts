@@ -1,7 +1,7 @@
 import { isSpectator, LIMITS } from '../../../engine/contracts/limits.ts';
-import type { Mailbox } from '../../store/mailboxes.ts';
+import { actorIdOf, type Actor } from '../../store/accounts/users.ts';
+import type { Mailbox } from '../../store/mail/mailbox.ts';
 import type { StoredRoom } from '../../store/rooms.ts';
-import { actorIdOf, type Actor } from '../../store/users.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Platform } from '../platform.ts';
 import { removeActor, seatsOf } from './room-control.ts';

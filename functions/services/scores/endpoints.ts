@@ -4,10 +4,9 @@ import {
   getMatchHistory,
   listMyLeaderboards,
 } from '../../../engine/contracts/api/scores.ts';
-import { weekOf } from '../../../engine/contracts/weeks.ts';
+import { weekOf, DAY_MS } from '../../../engine/contracts/calendar.ts';
 import { chooseSettings, type GameBuild } from '../../../engine/game/build.ts';
 import { OptionError } from '../../../engine/game/options.ts';
-import { DAY_MS } from '../../store/item.ts';
 import { allTimeBoard, weeklyBoard, type Best } from '../../store/scores/boards.ts';
 import { serve, type Endpoint } from '../http/endpoint.ts';
 import { buildOf, type Platform } from '../platform.ts';

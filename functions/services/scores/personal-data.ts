@@ -1,5 +1,5 @@
-import { entryOf, type Player } from '../../store/scores/entries.ts';
-import { erasePlayer } from '../../store/scores/erase-player.ts';
+import { entryOf, type ActorKey } from '../../store/scores/entries.ts';
+import { eraseScores } from '../../store/scores/erase-scores.ts';
 import type { Played } from '../../store/scores/results.ts';
 import type { Store } from '../../store/store.ts';
 import type { PersonalData, Platform } from '../platform.ts';
@@ -11,22 +11,22 @@ export const scoreData: PersonalData = {
   name: 'scores',
 
   async export(platform, userId) {
-    const players = await playersOfUser(platform, userId);
-    return Promise.all(players.map((player) => exportOf(platform.store, player)));
+    const actors = await actorKeysOf(platform, userId);
+    return Promise.all(actors.map((actor) => exportOf(platform.store, actor)));
   },
 
   async erase(platform, userId) {
     const { store, clock } = platform;
     await store.results.markErased(userId, clock.now());
-    for (const player of await playersOfUser(platform, userId)) await erasePlayer(store, player);
+    for (const actor of await actorKeysOf(platform, userId)) await eraseScores(store, actor);
   },
 };
 
 /** Also in games that are no longer deployed. */
-export async function playersOfUser(
+export async function actorKeysOf(
   { store, builds }: Platform,
   userId: string,
-): Promise<Player[]> {
+): Promise<ActorKey[]> {
   const actors = await store.users.actors(userId);
   const games = new Set([
     ...builds.map(({ rules }) => rules.id),
@@ -37,11 +37,11 @@ export async function playersOfUser(
 
 async function exportOf(
   store: Store,
-  player: Player,
+  actor: ActorKey,
 ): Promise<{ game: string; history: Played[]; olderFrom: string | undefined; bests: object[] }> {
-  const { items, next } = await store.results.history(player, { limit: EXPORTED_RESULTS });
+  const { items, next } = await store.results.history(actor, { limit: EXPORTED_RESULTS });
   const bests: object[] = [];
-  for await (const batch of store.boards.everyBest(player))
+  for await (const batch of store.boards.everyBest(actor))
     bests.push(...batch.map(({ merit, ...best }) => ({ ...best, ...entryOf(merit) })));
-  return { game: player.game, history: items, olderFrom: next, bests };
+  return { game: actor.game, history: items, olderFrom: next, bests };
 }

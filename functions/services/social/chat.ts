@@ -1,6 +1,6 @@
 import { CHAT_TOPIC, type ChatLine, type ChatPage } from '../../../engine/contracts/api/chat.ts';
 import type { PageRequest } from '../../../engine/contracts/api/paging.ts';
-import { gameOfActor } from '../../store/users.ts';
+import { gameOfActor } from '../../store/accounts/users.ts';
 import type { Caller } from '../http/endpoint.ts';
 import type { Platform } from '../platform.ts';
 import { checkMayPlay } from '../rights/access.ts';

@@ -7,7 +7,7 @@ import { takeRate } from './rates.ts';
 import { cleared, relationOf } from './relations.ts';
 
 /** Checked before the write, so calls that race can pass a bound by as much as the rate allows. */
-export const MOST = { friends: 100, sent: 20, received: 50, blocked: 200 } as const;
+const MOST = { friends: 100, sent: 20, received: 50, blocked: 200 } as const;
 
 type Outcome = Promise<{ relation: Relation }>;
 

@@ -9,7 +9,7 @@ import { takeRate } from './rates.ts';
 import { relationOf } from './relations.ts';
 import { companyOf, notInRoom, tell } from './room-members.ts';
 
-export const INVITATION_LIFE_MS = 10 * 60_000;
+const INVITATION_LIFE_MS = 10 * 60_000;
 
 export async function invite(
   platform: Platform,

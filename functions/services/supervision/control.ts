@@ -1,16 +1,16 @@
 import type { RoomReport } from '../../../engine/contracts/api/control.ts';
 import { hasBots } from '../../../engine/game/bots.ts';
 import type { Game } from '../../../engine/game/definition.ts';
-import { isPresent, playersOf } from '../../store/mailboxes.ts';
-import type { TuningChange } from '../../store/tuning.ts';
+import { isPresent, playersOf } from '../../store/mail/mailbox.ts';
+import type { TuningChange } from '../../store/mail/orders.ts';
 import { ApiError } from '../http/api-error.ts';
 import { statusOf } from '../lobby/room-status.ts';
 import { checkOpen, roomOf } from '../lobby/seats.ts';
 import { buildOf, type Platform } from '../platform.ts';
 
-const WATCH_MS = 15_000;
+const MEASURE_MS = 15_000;
 
-/** A watch is renewed no sooner, so that most calls write nothing. */
+/** The time is renewed no sooner, so that most calls write nothing. */
 const RENEWAL_MS = 5000;
 
 /** The change goes among the room's mailboxes, where this master and every later one reads it. */
@@ -22,7 +22,7 @@ export async function tune(
   const room = await roomOf(platform, roomId);
   checkOpen(room);
   checkBots(buildOf(platform, room.game).rules, change);
-  await platform.store.mailboxes.tune(roomId, change, platform.clock.now());
+  await platform.store.orders.tune(roomId, change, platform.clock.now());
 }
 
 function checkBots(game: Game, { botCount, isFilled }: TuningChange): void {
@@ -40,7 +40,7 @@ function checkBots(game: Game, { botCount, isFilled }: TuningChange): void {
   throw new ApiError(400, 'too-many-bots', message);
 }
 
-export async function watch(platform: Platform, roomId: string): Promise<RoomReport> {
+export async function measure(platform: Platform, roomId: string): Promise<RoomReport> {
   const { store, clock } = platform;
   const [room, { mailboxes, tuning }, telemetry] = await Promise.all([
     roomOf(platform, roomId),
@@ -48,9 +48,9 @@ export async function watch(platform: Platform, roomId: string): Promise<RoomRep
     store.telemetry.of(roomId),
   ]);
   const nowMs = clock.now();
-  const watchedUntilMs = Math.floor(nowMs + WATCH_MS);
-  if (!room.outcome && watchedUntilMs >= (tuning?.watchedUntilMs ?? 0) + RENEWAL_MS)
-    await store.mailboxes.tune(roomId, { watchedUntilMs }, nowMs);
+  const measuredUntilMs = Math.floor(nowMs + MEASURE_MS);
+  if (!room.outcome && measuredUntilMs >= (tuning?.measuredUntilMs ?? 0) + RENEWAL_MS)
+    await store.orders.tune(roomId, { measuredUntilMs }, nowMs);
   const { game, map, options, seatCount } = room;
   const { phase } = statusOf(room, nowMs);
   const players = playersOf(mailboxes);

@@ -12,7 +12,7 @@ import { ApiError } from '../http/api-error.ts';
 import { serve, type Endpoint } from '../http/endpoint.ts';
 import { membersOf, removeActor, stopRoom } from '../lobby/room-control.ts';
 import type { Platform } from '../platform.ts';
-import { tune, watch } from './control.ts';
+import { measure, tune } from './control.ts';
 import { mastersNow, playersNow, roomsNow } from './live.ts';
 import { oversee, seatScripted, ticketFor } from './places.ts';
 import { usageHistory } from './usage-history.ts';
@@ -53,7 +53,7 @@ function controlEndpoints(platform: Platform): Endpoint[] {
     serve(control.seatScriptedPlayers, async ({ roomId, count }) => ({
       places: await seatScripted(platform, roomId, count),
     })),
-    routine(serve(control.watchRoom, ({ roomId }) => watch(platform, roomId))),
+    routine(serve(control.measureRoom, ({ roomId }) => measure(platform, roomId))),
     routine(
       serve(control.issuePlaceTicket, async ({ roomId, placeId }) => ({
         ticket: await ticketFor(platform, roomId, placeId),

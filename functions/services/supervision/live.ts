@@ -6,7 +6,7 @@ import type {
 } from '../../../engine/contracts/api/supervision.ts';
 import { isSpectator } from '../../../engine/contracts/limits.ts';
 import { liveMasters } from '../../store/directory.ts';
-import { isPresent } from '../../store/mailboxes.ts';
+import { isPresent } from '../../store/mail/mailbox.ts';
 import { sortable } from '../../store/pages.ts';
 import { pageFrom } from '../http/page-from.ts';
 import { membersOf } from '../lobby/room-control.ts';

@@ -1,7 +1,7 @@
 import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
 import type { UsageDay } from '../../../engine/contracts/api/supervision.ts';
-import { DAY_MS } from '../../store/item.ts';
-import { dayOf, USAGE_RETENTION_MS } from '../../store/usage.ts';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
+import { dayOf, USAGE_RETENTION_MS } from '../../store/supervision/usage.ts';
 import type { Platform } from '../platform.ts';
 
 /** Days on which nobody played are included, so that a chart needs no calendar. */

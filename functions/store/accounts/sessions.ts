@@ -1,10 +1,11 @@
 import * as v from 'valibot';
-import { CURRENT_FORMAT, DAY_MS, EXISTS, itemReader, sweptAfter } from '../item.ts';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
+import { CURRENT_FORMAT, EXISTS, itemReader, sweptAfter } from '../item.ts';
 import { hashOf, newSecret } from '../secrets.ts';
 import type { Item, Key, Table } from '../table.ts';
 
 /** Counted from a session's last use, to within a day. */
-export const SESSION_LIFE_MS = 90 * DAY_MS;
+const SESSION_LIFE_MS = 90 * DAY_MS;
 
 const ENTRIES = {
   userId: v.string(),

@@ -1,7 +1,8 @@
 import { randomInt } from 'node:crypto';
 import * as v from 'valibot';
 import { CODE_LENGTH, CODE_LETTERS } from '../../../engine/contracts/api/rooms.ts';
-import { CURRENT_FORMAT, DAY_MS, IS_NEW, itemReader, sweptAfter } from '../item.ts';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
+import { CURRENT_FORMAT, IS_NEW, itemReader, sweptAfter } from '../item.ts';
 import { when, type Key, type Table } from '../table.ts';
 
 const readCode = itemReader('room code', { roomId: v.string(), expiresAtMs: v.number() });

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
-import { CURRENT_FORMAT, DAY_MS, itemReader, sweptAfter } from '../item.ts';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
+import { CURRENT_FORMAT, itemReader, sweptAfter } from '../item.ts';
 import { readPage, sortable } from '../pages.ts';
 import type { StoredRoom } from '../rooms.ts';
 import { when, type Key, type Table } from '../table.ts';

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import type { RoomSettings } from '../../../engine/game/build.ts';
 import { CURRENT_FORMAT, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from '../item.ts';
-import { settingsName } from '../quick-rooms.ts';
+import { settingsName } from '../lobby/quick-rooms.ts';
 import { optionsText } from '../rooms.ts';
 import { when, type Key, type Range, type Table } from '../table.ts';
-import { entryOf, meritOf, partitionOf, type Entry, type Player } from './entries.ts';
+import { entryOf, meritOf, partitionOf, type Entry, type ActorKey } from './entries.ts';
 import { RESULT_RETENTION_MS } from './results.ts';
 
 /** All-time boards are kept for good, so a player can be on only so many in one game. */
@@ -94,29 +94,29 @@ export class Boards {
   }
 
   /** A best that has risen meanwhile stays, so that its new row can still be found. */
-  async withdraw(player: Player, { board, merit }: Best): Promise<void> {
+  async withdraw(actor: ActorKey, { board, merit }: Best): Promise<void> {
     await this.removeRow(board, merit);
-    const key = { partition: partitionOf(player), sort: `best#${board}` };
+    const key = { partition: partitionOf(actor), sort: `best#${board}` };
     await this.#table.delete(key, when.equal('merit', merit));
   }
 
-  allTimeBests(player: Player): Promise<Best[]> {
-    return this.#bests(player, { prefix: `best#${ALL_TIME}`, limit: MAX_BOARDS_PER_PLAYER });
+  allTimeBests(actor: ActorKey): Promise<Best[]> {
+    return this.#bests(actor, { prefix: `best#${ALL_TIME}`, limit: MAX_BOARDS_PER_PLAYER });
   }
 
   /** A player's best on every board, a batch at a time. */
-  async *everyBest(player: Player): AsyncGenerator<Best[]> {
+  async *everyBest(actor: ActorKey): AsyncGenerator<Best[]> {
     let after: string | undefined;
     do {
-      const batch = await this.#bests(player, { prefix: 'best#', after, limit: BATCH });
+      const batch = await this.#bests(actor, { prefix: 'best#', after, limit: BATCH });
       yield batch;
       const last = batch[BATCH - 1];
       after = last && `best#${last.board}`;
     } while (after !== undefined);
   }
 
-  async #bests(player: Player, range: Range): Promise<Best[]> {
-    return (await this.#table.page(partitionOf(player), range)).map(readBest);
+  async #bests(actor: ActorKey, range: Range): Promise<Best[]> {
+    return (await this.#table.page(partitionOf(actor), range)).map(readBest);
   }
 
   async #isOnTooMany({ name, settings }: Board, userId: string): Promise<boolean> {

@@ -6,7 +6,7 @@ const SCORE_DIGITS = 16;
 const LAST_MS = 10 ** 15 - 1;
 
 /** A user in one game. */
-export interface Player {
+export interface ActorKey {
   readonly game: string;
   readonly userId: string;
 }
@@ -34,10 +34,10 @@ export function entryOf(merit: string): Entry {
 }
 
 /** Holds all that the master writes about a player, apart from the rows of boards. */
-export function partitionOf({ game, userId }: Player): string {
+export function partitionOf({ game, userId }: ActorKey): string {
   return `actor#${game}:${userId}`;
 }
 
-export function playerOf(game: string, actorId: string): Player {
+export function actorKeyOf(game: string, actorId: string): ActorKey {
   return { game, userId: actorId.slice(game.length + 1) };
 }

@@ -1,12 +1,13 @@
 import * as v from 'valibot';
 import type { Page, PageRequest } from '../../../engine/contracts/api/paging.ts';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
 import { TABLE } from '../../../engine/contracts/environment.ts';
 import type { RoomSettings } from '../../../engine/game/build.ts';
-import { CURRENT_FORMAT, DAY_MS, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from '../item.ts';
+import { CURRENT_FORMAT, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from '../item.ts';
 import { readPage, sortable } from '../pages.ts';
 import { optionsText, ROOM_RETENTION_MS } from '../rooms.ts';
 import { when, type Item, type Key, type Table } from '../table.ts';
-import { partitionOf, type Player } from './entries.ts';
+import { partitionOf, type ActorKey } from './entries.ts';
 
 export const RESULT_RETENTION_MS = 400 * DAY_MS;
 
@@ -37,12 +38,12 @@ export type Result = ReturnType<typeof readResult>;
 export type Played = ReturnType<typeof readPlayed>;
 
 /** Names one result: its room, and its number among that room's effects. */
-interface Occasion extends Player {
+interface Occasion extends ActorKey {
   readonly roomId: string;
   readonly number: number;
 }
 
-const keyOf = (player: Player, sort: string): Key => ({ partition: partitionOf(player), sort });
+const keyOf = (actor: ActorKey, sort: string): Key => ({ partition: partitionOf(actor), sort });
 const erasureKey = (userId: string): Key => ({ partition: `erased#${userId}`, sort: 'scores' });
 
 /** Each player's results. Every write is safe to repeat. */
@@ -65,9 +66,9 @@ export class Results {
     return Math.floor(first ? readResult(first).keptAtMs : keptAtMs);
   }
 
-  async all(player: Player): Promise<Result[]> {
+  async all(actor: ActorKey): Promise<Result[]> {
     const range = { prefix: 'result#', limit: 5000 };
-    return (await this.#table.page(partitionOf(player), range)).map(readResult);
+    return (await this.#table.page(partitionOf(actor), range)).map(readResult);
   }
 
   /** So that a replay can be watched from the player's own seat. The latest join stands. */
@@ -79,8 +80,8 @@ export class Results {
     });
   }
 
-  async seatIn(player: Player, roomId: string): Promise<number | undefined> {
-    const item = await this.#table.get(keyOf(player, `seat#${roomId}`));
+  async seatIn(actor: ActorKey, roomId: string): Promise<number | undefined> {
+    const item = await this.#table.get(keyOf(actor, `seat#${roomId}`));
     return item && readSeat(item).seat;
   }
 
@@ -98,8 +99,8 @@ export class Results {
     });
   }
 
-  history(player: Player, page: PageRequest): Promise<Page<Played>> {
-    const partition = partitionOf(player);
+  history(actor: ActorKey, page: PageRequest): Promise<Page<Played>> {
+    const partition = partitionOf(actor);
     const list = { partition, prefix: 'history#', isDescending: true, read: readPlayed };
     return readPage(this.#table, list, page);
   }
@@ -118,14 +119,14 @@ export class Results {
   }
 
   /** Leaves the player's bests, which must each go after the row that they name. */
-  async erase(player: Player): Promise<void> {
-    await Promise.all(['result#', 'history#', 'seat#'].map((kind) => this.#eraseAll(player, kind)));
+  async erase(actor: ActorKey): Promise<void> {
+    await Promise.all(['result#', 'history#', 'seat#'].map((kind) => this.#eraseAll(actor, kind)));
   }
 
-  async #eraseAll(player: Player, prefix: string): Promise<void> {
+  async #eraseAll(actor: ActorKey, prefix: string): Promise<void> {
     for (let isLeft = true; isLeft;) {
-      const items = await this.#table.page(partitionOf(player), { prefix, limit: ERASE_BATCH });
-      const keys = items.map((item) => keyOf(player, String(item[TABLE.sortKey])));
+      const items = await this.#table.page(partitionOf(actor), { prefix, limit: ERASE_BATCH });
+      const keys = items.map((item) => keyOf(actor, String(item[TABLE.sortKey])));
       await Promise.all(keys.map((key) => this.#table.delete(key)));
       isLeft = items.length === ERASE_BATCH;
     }

@@ -6,7 +6,7 @@ import { readPage, sortable } from '../pages.ts';
 import { newId } from '../secrets.ts';
 import type { Key, Table } from '../table.ts';
 
-export const CHAT_RETENTION_MS = 60 * 60 * 1000;
+const CHAT_RETENTION_MS = 60 * 60 * 1000;
 
 const read = itemReader('chat line', chatLineReply.entries);
 const readVisit = itemReader('chat visit', { roomId: v.string() });

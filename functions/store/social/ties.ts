@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
 import { TABLE } from '../../../engine/contracts/environment.ts';
-import { CURRENT_FORMAT, DAY_MS, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from '../item.ts';
+import { CURRENT_FORMAT, IS_NEW, IS_NOT_NEWER, itemReader, sweptAfter } from '../item.ts';
 import { when, type Change, type Item, type Key, type Table } from '../table.ts';
 
 const CHANGE_TRIES = 6;

@@ -9,7 +9,7 @@ import { along, inTiles, radiansOf } from './places.ts';
 import { SHOT_TILES_PER_FRAME } from './tracers.ts';
 
 export const WARNING_SECONDS = 30;
-export const COUNT_FROM = 5;
+const COUNT_FROM = 5;
 
 /** Something that has just happened, to be seen, heard and felt. Places are in tiles. */
 export type Cue =

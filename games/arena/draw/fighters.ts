@@ -25,7 +25,7 @@ const POINTER_INSET = 0.35;
 const POINTER = 'M.2 0L-.14-.2V.2z';
 
 /** What is remembered of a figure from one drawn frame to the next. */
-interface Actor {
+interface Puppet {
   figure: Figure;
   at: Point;
   angle: number;
@@ -38,7 +38,7 @@ interface Actor {
 /** Everybody in sight, the player included. Those who leave it, or vanish, fade where they were. */
 export class Fighters {
   readonly #glide = glideFighters();
-  readonly #actors = new Map<number, Actor>();
+  readonly #puppets = new Map<number, Puppet>();
   #timeMs = -Infinity;
 
   /** Call once for each drawn frame. `aim` is where the player's hands point, if anywhere. */
@@ -52,38 +52,38 @@ export class Fighters {
     if (own) {
       const figure = { ...own, isShielded: own.shieldFrames > 0, nickname: '' };
       const resting = own.isFiring || own.move === STILL ? undefined : angleOfMove(own.move);
-      const held = own.isFiring ? angleOfAim(own.aim) : this.#actors.get(moment.seat)?.angle;
+      const held = own.isFiring ? angleOfAim(own.aim) : this.#puppets.get(moment.seat)?.angle;
       this.#follow(moment.seat, figure, aim ?? resting ?? held ?? 0, elapsedMs);
     }
-    for (const [seat, actor] of this.#actors) {
+    for (const [seat, puppet] of this.#puppets) {
       const isInSight = seat === moment.seat ? own !== undefined : others.has(seat);
-      const isLit = own !== undefined && isClear(moment.world.grid, own, actor.figure);
-      fade(actor, isInSight ? (isLit ? 1 : SHADED_PRESENCE) : 0, elapsedMs);
-      if (actor.presence === 0 && !isInSight) this.#actors.delete(seat);
+      const isLit = own !== undefined && isClear(moment.world.grid, own, puppet.figure);
+      fade(puppet, isInSight ? (isLit ? 1 : SHADED_PRESENCE) : 0, elapsedMs);
+      if (puppet.presence === 0 && !isInSight) this.#puppets.delete(seat);
     }
   }
 
   /** Where a fighter is drawn, in tiles. */
   placeOf(seat: number): Point | undefined {
-    return this.#actors.get(seat)?.at;
+    return this.#puppets.get(seat)?.at;
   }
 
   flash(seat: number): void {
-    const actor = this.#actors.get(seat);
-    if (actor) actor.struckAtMs = this.#timeMs;
+    const puppet = this.#puppets.get(seat);
+    if (puppet) puppet.struckAtMs = this.#timeMs;
   }
 
   /** The context's units are tiles. The player's own is drawn last, so that a crowd never hides it. */
   draw(surface: Surface, camera: Camera, { view, seat: ownSeat }: ArenaMoment): void {
-    for (const [seat, actor] of this.#actors) {
-      if (seat === ownSeat || actor.presence === 0) continue;
-      const color = colorOf(actor.figure.kind, seat);
-      if (camera.sees(actor.at)) drawActor(surface, actor, color);
-      drawPointer(surface.context, camera, actor, color);
+    for (const [seat, puppet] of this.#puppets) {
+      if (seat === ownSeat || puppet.presence === 0) continue;
+      const color = colorOf(puppet.figure.kind, seat);
+      if (camera.sees(puppet.at)) drawPuppet(surface, puppet, color);
+      drawPointer(surface.context, camera, puppet, color);
     }
-    const own = this.#actors.get(ownSeat);
+    const own = this.#puppets.get(ownSeat);
     if (own === undefined || view.own === undefined) return;
-    drawActor(surface, own, PALETTE.own);
+    drawPuppet(surface, own, PALETTE.own);
     drawPowerLeft(surface.context, own.at, view.own);
   }
 
@@ -91,26 +91,28 @@ export class Fighters {
     const at = this.#glide.place(seat);
     if (at === undefined) return;
     const fresh = { figure, at, angle, gait: seat, presence: 0, struckAtMs: -Infinity };
-    const actor = this.#actors.get(seat) ?? fresh;
-    this.#actors.set(seat, actor);
-    actor.figure = figure;
-    actor.at = at;
-    actor.angle = Angle.turnTowards(actor.angle, angle, TURN_RATE * elapsedMs);
-    if (figure.move !== STILL) actor.gait += GAIT_RADIANS_PER_MS * elapsedMs;
+    const puppet = this.#puppets.get(seat) ?? fresh;
+    this.#puppets.set(seat, puppet);
+    puppet.figure = figure;
+    puppet.at = at;
+    puppet.angle = Angle.turnTowards(puppet.angle, angle, TURN_RATE * elapsedMs);
+    if (figure.move !== STILL) puppet.gait += GAIT_RADIANS_PER_MS * elapsedMs;
   }
 }
 
-function fade(actor: Actor, towards: number, elapsedMs: number): void {
-  const { presence, figure } = actor;
-  if (figure.wounds >= FATAL_WOUNDS) actor.presence = Math.max(0, presence - elapsedMs / VANISH_MS);
-  else if (presence < towards) actor.presence = Math.min(towards, presence + elapsedMs / APPEAR_MS);
-  else actor.presence = Math.max(towards, presence - elapsedMs / LEAVE_MS);
+function fade(puppet: Puppet, towards: number, elapsedMs: number): void {
+  const { presence, figure } = puppet;
+  if (figure.wounds >= FATAL_WOUNDS)
+    puppet.presence = Math.max(0, presence - elapsedMs / VANISH_MS);
+  else if (presence < towards)
+    puppet.presence = Math.min(towards, presence + elapsedMs / APPEAR_MS);
+  else puppet.presence = Math.max(towards, presence - elapsedMs / LEAVE_MS);
 }
 
-function drawActor({ context, timeMs, isCalm }: Surface, actor: Actor, color: string): void {
-  const { figure, at, presence } = actor;
+function drawPuppet({ context, timeMs, isCalm }: Surface, puppet: Puppet, color: string): void {
+  const { figure, at, presence } = puppet;
   const { kind, wounds } = figure;
-  const flash = isCalm ? 0 : Math.max(0, 1 - (timeMs - actor.struckAtMs) / FLASH_MS);
+  const flash = isCalm ? 0 : Math.max(0, 1 - (timeMs - puppet.struckAtMs) / FLASH_MS);
   const isVanishing = wounds >= FATAL_WOUNDS;
   context.save();
   context.translate(at.x, at.y);
@@ -122,8 +124,8 @@ function drawActor({ context, timeMs, isCalm }: Surface, actor: Actor, color: st
     kind,
     wounds,
     color: flash > 0.4 ? PALETTE.white : color,
-    radians: Angle.toRadians(actor.angle) + (isVanishing && !isCalm ? 5 * (1 - presence) : 0),
-    gait: isCalm ? 0 : actor.gait,
+    radians: Angle.toRadians(puppet.angle) + (isVanishing && !isCalm ? 5 * (1 - presence) : 0),
+    gait: isCalm ? 0 : puppet.gait,
   });
   context.restore();
 }
@@ -147,7 +149,7 @@ function drawMarks(brush: Brush, figure: Figure, color: string): void {
 }
 
 /** A narrow screen cuts off part of what is in sight, and whoever stands there can still shoot. */
-function drawPointer(brush: Brush, camera: Camera, { at, presence }: Actor, color: string): void {
+function drawPointer(brush: Brush, camera: Camera, { at, presence }: Puppet, color: string): void {
   const within = (place: number, start: number, end: number, inset: number): number =>
     Math.max(start - 0.5 + inset, Math.min(end - 0.5 - inset, place));
   const { left, top, right, bottom } = camera;

@@ -1,18 +1,28 @@
-import { createSpeaker, vibrate, type Point, type Sound, type Stage } from 'ghostloop/client';
+import {
+  createSpeaker,
+  vibrate,
+  inTurn,
+  type Point,
+  type Sound,
+  type Stage,
+} from 'ghostloop/client';
 import { SIGHT, TILE } from '../rules/measures.ts';
 import type { Pickup } from '../rules/state.ts';
 import type { Cue } from './cues.ts';
 
 /** Struck metal: a tone and an overtone that is out of tune with it. */
-function clang(hertz: number, atMs: number, durationMs: number, volume: number): Sound {
+function clang(hertz: number, durationMs: number, volume: number): Sound {
   return [
-    { wave: 'triangle', hertz, atMs, durationMs, volume },
-    { wave: 'sine', hertz: 2.76 * hertz, atMs, durationMs: durationMs / 2, volume: volume / 3 },
+    { wave: 'triangle', hertz, durationMs, volume },
+    { wave: 'sine', hertz: 2.76 * hertz, durationMs: durationMs / 2, volume: volume / 3 },
   ];
 }
 
 function peal(pitches: readonly number[], gapMs: number, volume: number): Sound {
-  return pitches.flatMap((hertz, index) => clang(hertz, index * gapMs, 190, volume));
+  return inTurn(
+    gapMs,
+    pitches.map((hertz) => clang(hertz, 190, volume)),
+  );
 }
 
 const SHOT: Sound = [
@@ -22,7 +32,7 @@ const SHOT: Sound = [
 const GUNFIRE: Sound = [
   { wave: 'sawtooth', hertz: 380, toHertz: 150, durationMs: 90, volume: 0.14 },
 ];
-const HIT = clang(988, 0, 110, 0.45);
+const HIT = clang(988, 110, 0.45);
 const TAKEDOWN: Sound = [
   { wave: 'noise', hertz: 1400, toHertz: 180, durationMs: 260, volume: 0.6 },
   ...peal([659, 988, 1319], 60, 0.4),
@@ -34,8 +44,8 @@ const HURT: Sound = [
   { wave: 'noise', hertz: 500, toHertz: 120, durationMs: 150, volume: 0.55 },
 ];
 const LEAD = peal([494, 659, 831, 988], 90, 0.45);
-const BELL = [...clang(330, 0, 500, 0.6), ...clang(330, 320, 700, 0.6)];
-const TICK = clang(659, 0, 120, 0.5);
+const BELL = inTurn(320, [clang(330, 500, 0.6), clang(330, 700, 0.6)]);
+const TICK = clang(659, 120, 0.5);
 
 const PICKUP_SOUNDS: Readonly<Record<Pickup, Sound>> = {
   gem: peal([1319, 1976], 70, 0.35),

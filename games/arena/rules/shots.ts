@@ -11,7 +11,7 @@ export const SHOT_FRAMES = 13;
 export const HIT_RADIUS = BODY_RADIUS + 6;
 
 /** More than one fighter can have in the air. */
-export const SHOT_SERIALS = 16;
+const SHOT_SERIALS = 16;
 
 const RELOAD_FRAMES: Record<Kind, number> = {
   player: 6,

@@ -12,16 +12,16 @@ const countdown = t.int({ max: 255 });
 const seat = t.int({ max: MAX_SEATS - 1 });
 const pickupSchema = t.enum(PICKUPS);
 
-export const placeSchema = Vec.schema({ max: MAX_POSITION });
+const placeSchema = Vec.schema({ max: MAX_POSITION });
 
 /** `STILL`, or one of eight directions. See `moveAlong`. */
 export const moveSchema = t.int({ max: LAST_MOVE });
 
 /** One of 64 directions, clockwise from the right. See `aimAlong`. */
-export const aimSchema = t.int({ max: AIMS - 1 });
+const aimSchema = t.int({ max: AIMS - 1 });
 
 /** For how many frames a screen has run its view forward. No shot is judged further back. */
-export const viewAgeSchema = t.int({ max: HISTORY_FRAMES });
+const viewAgeSchema = t.int({ max: HISTORY_FRAMES });
 
 const figureFields = {
   x: position,

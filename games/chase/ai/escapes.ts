@@ -1,7 +1,7 @@
 import { MEETING_FRAMES } from '../rules/ghosts.ts';
 import { STEPS_PER_TILE } from '../rules/runners.ts';
-import { Food, MAX_SPOTS, NO_SPOT, type Arena } from './arena.ts';
 import type { Track } from './track.ts';
+import { Food, MAX_SPOTS, NO_SPOT, type Vicinity } from './vicinity.ts';
 
 /** A runner is expected to go for pellets wherever it has this many moves in hand. */
 const BOLD_MOVES = 14;
@@ -25,7 +25,7 @@ export interface Escape {
 
 /** Judges a runner's ways out as a careful player would, to foresee which one it takes. */
 export class Escapes {
-  readonly #arena: Arena;
+  readonly #vicinity: Vicinity;
   readonly #moveFrames: number;
   readonly #queue = new Int16Array(MAX_SPOTS);
   // An entry of these counts only if it bears the current stamp, so nothing is ever cleared.
@@ -38,8 +38,8 @@ export class Escapes {
   #stamp = 0;
   #wayStamp = 0;
 
-  constructor(arena: Arena, moveFrames: number) {
-    this.#arena = arena;
+  constructor(vicinity: Vicinity, moveFrames: number) {
+    this.#vicinity = vicinity;
     this.#moveFrames = moveFrames;
   }
 
@@ -48,14 +48,14 @@ export class Escapes {
     const escape = { next: NO_SPOT, spotCount: 0, depthMoves: 0 };
     let bestAppeal = 0;
     for (let direction = 0; direction < 4; direction++) {
-      const next = this.#arena.neighbor(flight.spot, direction);
+      const next = this.#vicinity.neighbor(flight.spot, direction);
       if (next === NO_SPOT || !this.#isSafe(next, 1)) continue;
       const appeal = this.#explore(flight.spot, next, escape);
       if (appeal <= bestAppeal) continue;
       bestAppeal = appeal;
       escape.next = next;
     }
-    this.#arena.work += escape.spotCount + team.length;
+    this.#vicinity.work += escape.spotCount + team.length;
     return escape;
   }
 
@@ -66,7 +66,7 @@ export class Escapes {
     }
     this.#reaches.length = 0;
     for (const track of team) {
-      const moves = this.#arena.movesFrom(track.spot, track.heading);
+      const moves = this.#vicinity.movesFrom(track.spot, track.heading);
       this.#reaches.push({ moves, frame: track.frame - frame - MEETING_FRAMES });
       for (let past = track.before; past && past.frame > frame - 1; past = past.before) {
         if (past.spot !== NO_SPOT) this.#cross(past.spot, past.frame - frame);
@@ -103,11 +103,11 @@ export class Escapes {
         if (++moves === LOOK_MOVES) break;
       }
       const spot = this.#queue[index] ?? 0;
-      const food = this.#eaten[spot] === this.#stamp ? Food.none : this.#arena.foodAt(spot);
+      const food = this.#eaten[spot] === this.#stamp ? Food.none : this.#vicinity.foodAt(spot);
       if (food !== Food.none) pelletMoves = Math.min(pelletMoves, moves);
       meals |= food;
       for (let direction = 0; direction < 4; direction++) {
-        const next = this.#arena.neighbor(spot, direction);
+        const next = this.#vicinity.neighbor(spot, direction);
         if (next === NO_SPOT || this.#seen[next] === stamp) continue;
         if (!this.#isSafe(next, moves + 1)) continue;
         this.#seen[next] = stamp;

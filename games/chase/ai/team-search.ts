@@ -1,7 +1,7 @@
 import { STEPS_PER_TILE } from '../rules/runners.ts';
-import { Food, NO_SPOT, type Arena } from './arena.ts';
 import { Escapes, type Flight } from './escapes.ts';
 import { branchesOf, type Track } from './track.ts';
+import { Food, NO_SPOT, type Vicinity } from './vicinity.ts';
 
 /** Once a decision has visited this many spots, it starts no further step. */
 const WORK_LIMIT = 150_000;
@@ -43,15 +43,15 @@ interface Beam {
  * are kept. A trap must be laid many more moves ahead than a full-width search can see.
  */
 export class TeamSearch {
-  readonly #arena: Arena;
+  readonly #vicinity: Vicinity;
   readonly #escapes: Escapes;
   readonly #moveFrames: number;
   readonly #leadFrames: number;
 
   /** A hunter's next move is fixed once the end of its track is within `leadFrames`. */
-  constructor(arena: Arena, moveFrames: number, leadFrames: number) {
-    this.#arena = arena;
-    this.#escapes = new Escapes(arena, moveFrames);
+  constructor(vicinity: Vicinity, moveFrames: number, leadFrames: number) {
+    this.#vicinity = vicinity;
+    this.#escapes = new Escapes(vicinity, moveFrames);
     this.#moveFrames = moveFrames;
     this.#leadFrames = leadFrames;
   }
@@ -59,15 +59,15 @@ export class TeamSearch {
   /** The runner reaches spot 0 on `firstFrame`. */
   bestMove(chooser: Track, mates: readonly Track[], firstFrame: number): number | undefined {
     const flight = { spot: 0, before: undefined };
-    const beams: Beam[] = branchesOf(this.#arena, chooser, this.#moveFrames).map((track) => ({
+    const beams: Beam[] = branchesOf(this.#vicinity, chooser, this.#moveFrames).map((track) => ({
       move: track.heading,
       lines: [{ team: [track, ...mates], flight, freedom: 0 }],
       freedom: 0,
     }));
-    for (let depth = 0; depth < MAX_DEPTH_MOVES && this.#arena.work < WORK_LIMIT; depth++) {
+    for (let depth = 0; depth < MAX_DEPTH_MOVES && this.#vicinity.work < WORK_LIMIT; depth++) {
       const frame = firstFrame + depth * STEPS_PER_TILE;
       for (const beam of beams) beam.lines = this.#deepen(beam.lines, frame);
-      if (this.#arena.work >= HARD_WORK_LIMIT) break;
+      if (this.#vicinity.work >= HARD_WORK_LIMIT) break;
       for (const beam of beams) beam.freedom += beam.lines[0]?.freedom ?? SPOTS_WHEN_POWERED;
       if (beams.some(({ lines }) => lines[0]?.flight.spot === NO_SPOT)) break;
     }
@@ -77,7 +77,7 @@ export class TeamSearch {
   #deepen(earlier: readonly Line[], frame: number): Line[] {
     const lines: Line[] = [];
     for (const { team, flight } of earlier) {
-      if (this.#arena.work >= HARD_WORK_LIMIT) break;
+      if (this.#vicinity.work >= HARD_WORK_LIMIT) break;
       for (const next of this.#teamMoves(team, flight.spot, frame)) {
         const line = this.#answer(next, flight, frame);
         if (line !== undefined) lines.push(line);
@@ -90,7 +90,7 @@ export class TeamSearch {
     let teams = [team];
     for (const [index, track] of team.entries()) {
       if (track.frame > frame + this.#leadFrames) continue;
-      const branches = branchesOf(this.#arena, track, this.#moveFrames);
+      const branches = branchesOf(this.#vicinity, track, this.#moveFrames);
       const grown: Track[][] = [];
       for (const each of teams) for (const branch of branches) grown.push(each.with(index, branch));
       teams = grown;
@@ -108,7 +108,7 @@ export class TeamSearch {
     const { next, spotCount, depthMoves } = this.#escapes.judge(before, frame, team);
     const flight = { spot: next, before };
     if (next === NO_SPOT) return { team, flight, freedom: SPOTS_WHEN_CAUGHT };
-    if (this.#arena.foodAt(next) === Food.power) return undefined;
+    if (this.#vicinity.foodAt(next) === Food.power) return undefined;
     const farness = SPOTS_PER_HUNTER_MOVE * this.#movesTo(next, team);
     return { team, flight, freedom: spotCount + SPOTS_PER_DEPTH_MOVE * depthMoves + farness };
   }
@@ -116,7 +116,7 @@ export class TeamSearch {
   #movesTo(target: number, team: readonly Track[]): number {
     let moves = 0;
     for (const { spot, heading } of team)
-      moves += this.#arena.movesFrom(spot, heading)[target] ?? 0;
+      moves += this.#vicinity.movesFrom(spot, heading)[target] ?? 0;
     return moves;
   }
 }

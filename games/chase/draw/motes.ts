@@ -4,9 +4,6 @@ import { PALETTE } from './palette.ts';
 
 const MOTE_COUNT = 32;
 
-/** Multiples of these two cover a square evenly, with no pattern to see. */
-const SCATTER = { across: 0.754878, down: 0.56984 } as const;
-
 /**
  * Far-off fireflies in the night around the maze. They keep off it, where they would pass for
  * pellets. The context's units are tiles.
@@ -16,9 +13,10 @@ export function drawMotes(surface: Surface, camera: Camera, map: GridShape): voi
   const { left, top, right, bottom } = camera;
   const seconds = isCalm ? 0 : surface.timeMs / 1000;
   for (let mote = 0; mote < MOTE_COUNT; mote++) {
+    const share = Paint.scatter(mote);
     const drift = seconds / 3 + mote * mote;
-    const x = left + (right - left) * ((mote * SCATTER.across) % 1) + Math.sin(drift);
-    const y = top + (bottom - top) * ((mote * SCATTER.down) % 1) + Math.cos(0.7 * drift);
+    const x = left + (right - left) * share.x + Math.sin(drift);
+    const y = top + (bottom - top) * share.y + Math.cos(0.7 * drift);
     const tilesOff = Math.max(-1 - x, x - map.width, -1 - y, y - map.height);
     if (tilesOff <= 0) continue;
     context.globalAlpha = Math.min(1, tilesOff) * (0.3 + 0.25 * Math.sin(seconds + 2 * mote));

@@ -1,4 +1,4 @@
-import { createSpeaker, vibrate, type Sound, type Stage } from 'ghostloop/client';
+import { createSpeaker, vibrate, inTurn, type Sound, type Stage } from 'ghostloop/client';
 import { FIRST_GHOST_POINTS } from '../rules/referee.ts';
 import type { Cue } from './cues.ts';
 import { choose, type Choices } from './palette.ts';
@@ -13,24 +13,18 @@ const pitchOf = (semitones: number): number => 2 ** (semitones / 12);
 
 /** Soft bells, one after another. */
 function chime(semitones: number[], gapMs: number, durationMs: number, volume: number): Sound {
-  return semitones.flatMap((each, index): Sound => {
-    const [hertz, atMs] = [KEY_HERTZ * pitchOf(each), index * gapMs];
-    return [
-      { wave: 'triangle', hertz, atMs, durationMs, volume },
-      { wave: 'sine', hertz: 2 * hertz, atMs, durationMs: durationMs / 2, volume: volume / 3 },
-    ];
-  });
+  const bell = (hertz: number): Sound => [
+    { wave: 'triangle', hertz, durationMs, volume },
+    { wave: 'sine', hertz: 2 * hertz, durationMs: durationMs / 2, volume: volume / 3 },
+  ];
+  return inTurn(
+    gapMs,
+    semitones.map((each) => bell(KEY_HERTZ * pitchOf(each))),
+  );
 }
 
-const heartbeat = (atMs: number): Sound =>
-  [0, 170].map((lateMs) => ({
-    wave: 'triangle',
-    hertz: 150,
-    toHertz: 70,
-    atMs: atMs + lateMs,
-    durationMs: 140,
-    volume: 0.7,
-  }));
+const THUMP: Sound = [{ wave: 'triangle', hertz: 150, toHertz: 70, durationMs: 140, volume: 0.7 }];
+const HEARTBEAT = inTurn(170, [THUMP, THUMP]);
 
 const SNUFF: Sound = [
   { wave: 'noise', hertz: 1400, toHertz: 200, durationMs: 320, volume: 0.4 },
@@ -54,7 +48,7 @@ const SOUNDS: Readonly<Record<Cue['kind'], Sound>> = {
   cleared: chime([0, 4, 7, 12, 9, 12, 16, 19, 24], 85, 420, 0.32),
 };
 
-const LAST_LIFE: Sound = [...SOUNDS.caught, ...heartbeat(800), ...heartbeat(1400)];
+const LAST_LIFE: Sound = inTurn(800, [SOUNDS.caught, inTurn(600, [HEARTBEAT, HEARTBEAT])]);
 const OUT: Sound = [...SNUFF, ...chime([9, 4, 2, -3, -5, -12], 200, 520, 0.32)];
 
 /** Each ghost of a feast sounds higher than the last. */

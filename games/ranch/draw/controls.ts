@@ -9,7 +9,7 @@ import { tidingsBetween } from './tidings.ts';
 import { Menu } from './tray/menu.ts';
 import type { Order, RanchMatch } from './tray/panel.ts';
 import { Tray } from './tray/tray.ts';
-import { walkByKeys, walkTo } from './walks.ts';
+import { walkByDirections, walkTo } from './walks.ts';
 
 /** Shows a word over the pipling or the plot that a command was for. */
 type Flourish = (target: Target, word: { text: string; color: string }) => void;
@@ -39,7 +39,7 @@ export class Controls {
       this.#menu.press(choice);
       this.refresh();
     });
-    if (match.options.place === 'market') walkByKeys(match, stage);
+    if (match.options.place === 'market') walkByDirections(match, stage);
     // Not a painter's `confirmed`: a sleeping farm's frames leap, and its news must still be told.
     const stop = match.on('view', ({ view, frame }) => {
       const { seat, options, world } = match;

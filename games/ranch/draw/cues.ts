@@ -1,27 +1,20 @@
-import type { Sound } from 'ghostloop/client';
+import { inTurn, type Sound } from 'ghostloop/client';
 import { CREAM, GOLD, MEADOW, ROSE } from './art/palette.ts';
 import type { Order } from './tray/panel.ts';
 
 function chirps(...pitches: number[]): Sound {
-  return pitches.map((hertz, index) => ({
-    wave: 'sine',
-    hertz,
-    toHertz: 1.2 * hertz,
-    atMs: 90 * index,
-    durationMs: 110,
-    volume: 0.45,
-  }));
+  const chirp = (hertz: number): Sound => [
+    { wave: 'sine', hertz, toHertz: 1.2 * hertz, durationMs: 110, volume: 0.45 },
+  ];
+  return inTurn(90, pitches.map(chirp));
 }
 
 function crunch(hertz: number, count: number): Sound {
-  return Array.from({ length: count }, (_, index) => ({
-    wave: 'noise',
-    hertz,
-    toHertz: hertz / 2,
-    atMs: 130 * index,
-    durationMs: 80,
-    volume: 0.45,
-  }));
+  const bite: Sound = [{ wave: 'noise', hertz, toHertz: hertz / 2, durationMs: 80, volume: 0.45 }];
+  return inTurn(
+    130,
+    Array.from({ length: count }, () => bite),
+  );
 }
 
 export const SOUNDS = {

@@ -1,7 +1,7 @@
 import type { Random } from 'ghostloop';
 import type { Pipling, Strand } from './save.ts';
 
-export const SHAPES = ['round', 'pear', 'boxy', 'star'] as const;
+const SHAPES = ['round', 'pear', 'boxy', 'star'] as const;
 export const SKILLS = ['might', 'speed', 'wit'] as const;
 
 export type Skill = (typeof SKILLS)[number];

@@ -24,7 +24,7 @@ function pledgeOf({ fight, seat }: Holdings): Lot {
     : NOTHING;
 }
 
-export function spareCoinsOf(holdings: Holdings): number {
+function spareCoinsOf(holdings: Holdings): number {
   return holdings.farm.coins - pledgeOf(holdings).coins;
 }
 

@@ -1,4 +1,4 @@
-import { Vec, type Sender } from 'ghostloop';
+import { Vec, type Author } from 'ghostloop';
 import { FRAME_RATE, STRIDE } from './measures.ts';
 import { placeSchema, visitOf, type Place, type PlayerCommand, type Walk } from './state.ts';
 
@@ -15,7 +15,7 @@ export function standingAt({ x, y }: Place): Walk {
 }
 
 /** A late walk starts on the frame that it was meant for, so its farmer is where their phone shows. */
-export function turned(walk: Walk, { x, y }: Place, frame: number, by?: Sender): Walk {
+export function turned(walk: Walk, { x, y }: Place, frame: number, by?: Author): Walk {
   const startFrame = Math.max(walk.frame, frame - Math.min(by?.lateFrames ?? 0, FORGIVEN_FRAMES));
   return { from: placeOn(walk, startFrame), to: { x, y }, frame: startFrame };
 }

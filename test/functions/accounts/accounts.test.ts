@@ -1,8 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
 import * as routes from '../../../engine/contracts/api/accounts.ts';
+import { quickPlay } from '../../../engine/contracts/api/lobby.ts';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
 import { hashPassword } from '../../../functions/services/accounts/passwords.ts';
 import { seatsOf } from '../../../functions/services/lobby/room-control.ts';
-import { DAY_MS } from '../../../functions/store/item.ts';
 import { accountRig, memoryStorage, outcomeOf, PASSWORD } from './rig.ts';
 
 vi.mock('../../../functions/services/accounts/password-cost.ts', () => ({
@@ -170,7 +171,7 @@ describe('a session', () => {
     await world.clock.advance(90 * DAY_MS);
     expect((await guest.api.call(routes.getAccount, {})).userId).not.toBe(userId);
     for (const { api } of [ada, device(undefined, storage)])
-      expect(await outcomeOf(api.quickPlay('ledger'))).toBe('sign-in-again');
+      expect(await outcomeOf(api.call(quickPlay, { game: 'ledger' }))).toBe('sign-in-again');
   });
 
   test('follows another tab to a new token, but not to a guest', async () => {

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT, type JWTPayload } from 'jose';
 import { expect, onTestFinished, test } from 'vitest';
 import { getAccount } from '../../../engine/contracts/api/accounts.ts';
+import { quickPlay } from '../../../engine/contracts/api/lobby.ts';
 import { accountRig, outcomeOf, PASSWORD } from './rig.ts';
 
 /** A studio's sign-in on loopback, and a platform that trusts it. */
@@ -44,7 +45,7 @@ test("an issuer's user is made on first use, and the SDK renews their JWT", asyn
   const stale = holding(await sign());
   await world.clock.advance(3_600_000);
   expect(await userId()).toBe(first.userId);
-  expect(await outcomeOf(stale.api.quickPlay('ledger'))).toBe('sign-in-again');
+  expect(await outcomeOf(stale.api.call(quickPlay, { game: 'ledger' }))).toBe('sign-in-again');
   expect(await holding(await sign({ sub: 'bo' })).userId()).not.toBe(first.userId);
   expect(await outcomeOf(accounts.signUp('ada', PASSWORD))).toBe('has-login');
   expect(state.paths).toEqual(['/.well-known/openid-configuration', '/keys']);
@@ -91,5 +92,7 @@ test('signing out everywhere refuses earlier JWTs, and deleting sheds no ban', a
   await world.store.rights.add({ kind: 'ban' }, { userId, sinceMs: 0, reason: '' });
   await holding(await sign()).accounts.delete();
   expect(await world.store.users.user(userId)).toBeUndefined();
-  expect(await outcomeOf(holding(await sign()).api.quickPlay('ledger'))).toBe('banned');
+  expect(await outcomeOf(holding(await sign()).api.call(quickPlay, { game: 'ledger' }))).toBe(
+    'banned',
+  );
 });

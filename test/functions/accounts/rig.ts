@@ -2,7 +2,7 @@ import { defaultLimits } from '../../../engine/contracts/usage-limits.ts';
 import { createRoutes } from '../../../functions/services/routes.ts';
 import { storeOn } from '../../../functions/store/store.ts';
 import type { Table } from '../../../functions/store/table.ts';
-import { Accounts, ApiClient, type TokenStore } from '../../../web-client/sdk/index.ts';
+import { Accounts, ApiClient, type TextStorage } from '../../../web-client/sdk/index.ts';
 import { ledgerBuild } from '../../simulation/ledger.ts';
 import { World, type WorldSetup } from '../../simulation/world.ts';
 import { untilPlaying } from '../../support/simulated.ts';
@@ -16,7 +16,7 @@ export const outcomeOf = (call: Promise<unknown>) =>
     (error) => error.code,
   );
 
-export function memoryStorage(): TokenStore {
+export function memoryStorage(): TextStorage {
   const items = new Map<string, string>();
   return {
     getItem: (key) => items.get(key) ?? null,
@@ -45,7 +45,7 @@ export function accountRig(setup: Partial<WorldSetup> = {}) {
   const platform = { ...world.instantPlatform(), store: storeOn(table), limits: defaultLimits(10) };
   const routes = createRoutes(platform);
 
-  function device(sourceIp = '192.0.2.1', storage?: TokenStore) {
+  function device(sourceIp = '192.0.2.1', storage?: TextStorage) {
     const api = new ApiClient(
       { apiUrl: 'http://127.0.0.1', socketUrl: 'ws://127.0.0.1/' },
       storage,
@@ -55,7 +55,7 @@ export function accountRig(setup: Partial<WorldSetup> = {}) {
     return { api, accounts, userId: async () => (await accounts.current())?.userId };
   }
 
-  async function member(login = 'ada', storage?: TokenStore) {
+  async function member(login = 'ada', storage?: TextStorage) {
     const first = device(undefined, storage);
     const code = await first.accounts.signUp(login, PASSWORD);
     return { ...first, code, id: (await first.userId()) ?? '' };

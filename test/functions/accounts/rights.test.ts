@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { operatorLink, setOperator } from '../../../cli/operator/operators.ts';
+import { quickPlay } from '../../../engine/contracts/api/lobby.ts';
 import * as routes from '../../../engine/contracts/api/rights.ts';
 import type { WorldSetup } from '../../simulation/world.ts';
 import { accountRig, outcomeOf } from './rig.ts';
@@ -25,28 +26,28 @@ test.each([game, undefined])(
     await operator.call(routes.banUser, { userId: ada.id, game: from, reason: 'Spam' });
     await world.clock.advance(2000);
     expect(match.status).toMatchObject({ code: 'banned' });
-    expect(await outcomeOf(ada.api.quickPlay(game))).toBe('banned');
+    expect(await outcomeOf(ada.api.call(quickPlay, { game }))).toBe('banned');
     const { rights } = await operator.call(routes.findUser, { user: 'Ada' });
     expect(rights).toEqual([
       { kind: 'ban', game: from, reason: 'Spam', sinceMs: expect.any(Number) },
     ]);
     await operator.call(routes.unbanUser, { userId: ada.id, game: from });
-    expect(await outcomeOf(ada.api.quickPlay(game))).toBe('ok');
+    expect(await outcomeOf(ada.api.call(quickPlay, { game }))).toBe('ok');
   },
 );
 
 test('a game by invitation is for those with a grant, until it is revoked', async () => {
   const { operator, ada, seat, world } = await withOperator({ services: { byInvitation: [game] } });
-  expect(await outcomeOf(ada.api.quickPlay(game))).toBe('not-invited');
+  expect(await outcomeOf(ada.api.call(quickPlay, { game }))).toBe('not-invited');
   const request = { userId: ada.id, game };
   expect(await outcomeOf(ada.api.call(routes.grantGame, request))).toBe('operators-only');
   await operator.call(routes.grantGame, request);
-  expect(await outcomeOf(ada.api.quickPlay(game))).toBe('ok');
+  expect(await outcomeOf(ada.api.call(quickPlay, { game }))).toBe('ok');
   const { match } = await seat(ada.id);
   await operator.call(routes.revokeGame, request);
   await world.clock.advance(2000);
   expect(match.status).toMatchObject({ code: 'banned' });
-  expect(await outcomeOf(ada.api.quickPlay(game))).toBe('not-invited');
+  expect(await outcomeOf(ada.api.call(quickPlay, { game }))).toBe('not-invited');
 });
 
 test('lists are paged, and a mistyped user or game is refused', async () => {

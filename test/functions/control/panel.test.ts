@@ -4,7 +4,7 @@ import {
   overseeRoom,
   stopAnyRoom,
   tuneRoom,
-  watchRoom,
+  measureRoom,
 } from 'ghostloop/client';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../../engine/contracts/limits.ts';
@@ -20,7 +20,7 @@ type Rig = Awaited<ReturnType<typeof controlled>>;
 async function watchFor({ world, operator, roomId }: Rig, seconds: number) {
   const history = new History();
   for (let second = 0; second <= seconds; second++) {
-    history.add((await operator.call(watchRoom, { roomId })).samples, () => []);
+    history.add((await operator.call(measureRoom, { roomId })).samples, () => []);
     await world.clock.advance(1000);
   }
   return history.points;
@@ -48,7 +48,7 @@ describe('tuning', () => {
         change,
         { bots, fanOut: { widest } },
       ]);
-    expect((await rig.operator.call(watchRoom, { roomId: rig.roomId })).tuning).toEqual({});
+    expect((await rig.operator.call(measureRoom, { roomId: rig.roomId })).tuning).toEqual({});
     expect(rig.world.errors).toEqual([]);
   });
 
@@ -59,7 +59,7 @@ describe('tuning', () => {
     expect(rig.world.totals.get('HandOvers')).toBe(1);
     for (const master of rig.world.masters) master.kill();
     expect((await watchFor(rig, 7)).at(-1)).toMatchObject({ bots: 5, fanOut: { widest: 2 } });
-    const { total } = await rig.operator.call(watchRoom, { roomId: rig.roomId });
+    const { total } = await rig.operator.call(measureRoom, { roomId: rig.roomId });
     expect(total.spanMs).toBeGreaterThan(14_000);
   });
 
@@ -68,7 +68,7 @@ describe('tuning', () => {
     [{ botCount: -1 }, 'bad-request'],
     [{ slaveCap: 1.5 }, 'bad-request'],
     [{ policy: 'lavish' }, 'bad-request'],
-    [{ watchedUntilMs: 1e15 }, 'bad-request'],
+    [{ measuredUntilMs: 1e15 }, 'bad-request'],
     [{ roomId: 'other' }, 'no-such-room'],
   ])('refuses %j', async (change: object, code) => {
     const { operator, roomId } = await controlled();
@@ -85,7 +85,7 @@ describe('tuning', () => {
     await operator.call(stopAnyRoom, { roomId });
     await world.clock.advance(2000);
     expect(await tune({ slaveCap: 1 })).toBe('room-closed');
-    expect(await operator.call(watchRoom, { roomId })).toMatchObject({ phase: 'closed' });
+    expect(await operator.call(measureRoom, { roomId })).toMatchObject({ phase: 'closed' });
   });
 });
 
@@ -145,7 +145,7 @@ describe('telemetry', () => {
 
   it('tells a room that has lost its master from one that its players have left', async () => {
     const { world, operator, roomId, enter, person, match } = await controlled();
-    const phase = async () => (await operator.call(watchRoom, { roomId })).phase;
+    const phase = async () => (await operator.call(measureRoom, { roomId })).phase;
     match.suspend();
     await world.clock.advance(5000);
     expect(await phase()).toBe('paused');

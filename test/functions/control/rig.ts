@@ -53,10 +53,10 @@ export async function controlled(build = choirBuild(), setup: Partial<WorldSetup
   const player = await town.person();
   const { match } = await town.enter(player, roomId);
 
-  const connect = async (grant: OperatorPlace) => {
+  const connect = async (takenSeat: OperatorPlace) => {
     const ticket = async () => (await operator.call(issuePlaceTicket, { roomId, placeId })).ticket;
-    const { placeId } = grant;
-    return world.openPage(roomId, placeId, '', { place: { grant, ticket } });
+    const { placeId } = takenSeat;
+    return world.openPage(roomId, placeId, '', { place: { takenSeat, ticket } });
   };
   const seat = async (wanted: number) => {
     const { places } = await operator.call(seatScriptedPlayers, { roomId, count: wanted });

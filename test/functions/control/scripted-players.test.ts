@@ -4,10 +4,11 @@ import {
   listAuditLog,
   seatScriptedPlayers,
   stopAnyRoom,
-  watchRoom,
+  measureRoom,
 } from 'ghostloop/client';
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Recording } from '../../../engine/contracts/api/lobby.ts';
+import { fetchRecording } from '../../../web-client/sdk/api/fetch-recording.ts';
 import { castByTracks, tracksOf } from '../../../web-client/sdk/scripted/tracks.ts';
 import { choirBuild, controlled, type Heard } from './rig.ts';
 
@@ -21,7 +22,7 @@ describe('scripted players', () => {
       await world.clock.advance(2000);
       heard.length = 0;
       await world.clock.advance(2000);
-      const { playerCount } = await operator.call(watchRoom, { roomId });
+      const { playerCount } = await operator.call(measureRoom, { roomId });
       return [crowd.size, playerCount, new Set(heard.map(({ seat }) => seat)).size, crowd.problem];
     };
     expect(await afterResize(2)).toEqual([2, 3, 2, undefined]);
@@ -55,7 +56,7 @@ describe('scripted players', () => {
     await world.clock.advance(2000);
     for (const page of pages) page.close('vanish');
     await world.clock.advance(35_000);
-    expect((await operator.call(watchRoom, { roomId })).playerCount).toBe(1);
+    expect((await operator.call(measureRoom, { roomId })).playerCount).toBe(1);
   });
 
   it("hold no seat in a room that pauses, where a player's is kept", async () => {
@@ -66,7 +67,7 @@ describe('scripted players', () => {
     for (const page of pages) page.close();
     match.suspend();
     await world.clock.advance(5000);
-    const report = await operator.call(watchRoom, { roomId });
+    const report = await operator.call(measureRoom, { roomId });
     expect(report).toMatchObject({ phase: 'paused', playerCount: 1 });
   });
 });
@@ -86,7 +87,7 @@ describe('playback', () => {
     }
     await operator.call(stopAnyRoom, { roomId });
     await world.clock.advance(3000);
-    recording = await operator.recording(roomId);
+    recording = await fetchRecording(operator, roomId);
   });
 
   it('loops each track at its recorded times, and staggers those who share one', async () => {

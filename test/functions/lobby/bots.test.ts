@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { createRoom } from '../../../engine/contracts/api/lobby.ts';
 import * as rooms from '../../../engine/contracts/api/rooms.ts';
 import { Replay } from '../../../engine/room/replay.ts';
+import { fetchRecording } from '../../../web-client/sdk/api/fetch-recording.ts';
 import { codeOf, lobbyRig } from './rig.ts';
 
 it("an owner's bots start a match, yield to a friend, outlive a crash, keep no score and replay", async () => {
@@ -31,7 +32,7 @@ it("an owner's bots start a match, yield to a friend, outlive a crash, keep no s
   await world.clock.advance(3000);
   expect(scoresOf(roomId)).toHaveLength(2);
 
-  const replay = new Replay(build, await owner.client.recording(roomId));
+  const replay = new Replay(build, await fetchRecording(owner.client, roomId));
   const tables = new Set<string>();
   while (!replay.isOver) {
     replay.step();

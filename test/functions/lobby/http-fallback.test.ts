@@ -52,6 +52,15 @@ it('asks about once a second, is undisturbed by probes, and goes back to a socke
   expect([network.requests, statuses]).toEqual([requests, []]);
 });
 
+it('reports the round trip that its commands took, since no view echoes a message', async () => {
+  const { world, page } = await overHttp();
+  const responsesMs: number[] = [];
+  page.match.on('settled', ({ responseMs }) => responsesMs.push(responseMs));
+  page.match.send('note', { page: 0, serial: 1 });
+  await world.clock.runUntil(() => responsesMs.length > 0, 10_000);
+  expect([page.match.statistics.roundTripMs]).toEqual(responsesMs);
+});
+
 it('is told of each ending', async () => {
   const left = await overHttp();
   void left.page.match.leave();

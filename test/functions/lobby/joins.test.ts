@@ -1,14 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { quickPlay } from '../../../engine/contracts/api/lobby.ts';
-import * as rooms from '../../../engine/contracts/api/rooms.ts';
+import { quickPlay, joinRoom } from '../../../engine/contracts/api/lobby.ts';
 import { banUser } from '../../../engine/contracts/api/rights.ts';
+import * as rooms from '../../../engine/contracts/api/rooms.ts';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
 import { option } from '../../../engine/game/options.ts';
 import { CODES_PER_USER_MINUTE } from '../../../functions/services/lobby/codes.ts';
-import { Lobby, NEW_ROOMS_PER_HOUR } from '../../../functions/services/lobby/lobby.ts';
+import { Lobby } from '../../../functions/services/lobby/lobby.ts';
+import { NEW_ROOMS_PER_HOUR } from '../../../functions/services/lobby/new-rooms.ts';
 import { lobbyData } from '../../../functions/services/lobby/personal-data.ts';
 import { seatsOf } from '../../../functions/services/lobby/room-control.ts';
 import { SEATS_PER_USER } from '../../../functions/services/lobby/seats.ts';
-import { DAY_MS } from '../../../functions/store/item.ts';
 import { storeOn } from '../../../functions/store/store.ts';
 import { Process } from '../../simulation/process.ts';
 import type { World } from '../../simulation/world.ts';
@@ -37,9 +38,9 @@ describe('joins that race', () => {
       users.map((user) => (lobby: Lobby) => lobby.quickPlay(caller(user), 'ledger', {})),
     );
     expect(new Set(grants.map(({ roomId }) => roomId)).size).toBe(Math.ceil(users.length / 4));
-    for (const [index, grant] of grants.entries()) {
-      expect(grant.seat).toBeLessThan(4);
-      expect((await world.store.mailboxes.read(grant))?.userId).toBe(users[index]);
+    for (const [index, takenSeat] of grants.entries()) {
+      expect(takenSeat.seat).toBeLessThan(4);
+      expect((await world.store.mailboxes.read(takenSeat))?.userId).toBe(users[index]);
     }
   });
 
@@ -107,8 +108,8 @@ it('keeps a banned user from every way in', async () => {
   expect(await endingOf(page)).toBe('banned');
   const ways = [
     create(),
-    client.quickPlay('ledger'),
-    client.joinRoom(roomId),
+    client.call(quickPlay, { game: 'ledger' }),
+    client.call(joinRoom, { roomId }),
     client.ticket(roomId),
     client.call(rooms.spectateRoom, { roomId }),
     client.call(rooms.playAgain, { roomId }),

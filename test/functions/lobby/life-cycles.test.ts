@@ -1,9 +1,11 @@
 import { createTestRoom } from 'ghostloop/testing';
 import { describe, expect, it } from 'vitest';
+import { joinRoom, quickPlay } from '../../../engine/contracts/api/lobby.ts';
 import * as rooms from '../../../engine/contracts/api/rooms.ts';
 import { automatic, manual, type LifeCycle } from '../../../engine/game/life-cycle.ts';
 import { Replay } from '../../../engine/room/replay.ts';
 import { stopRoom } from '../../../functions/services/lobby/room-control.ts';
+import { fetchRecording } from '../../../web-client/sdk/api/fetch-recording.ts';
 import { codeOf, ledgerWith, lobbyRig } from './rig.ts';
 
 describe('a manual room', () => {
@@ -30,7 +32,7 @@ describe('a manual room', () => {
     expect(await endingOf(heirPage)).toBe('finished');
     expect(scoresOf(roomId)).toHaveLength(3);
 
-    const replay = new Replay(build, await heir.client.recording(roomId));
+    const replay = new Replay(build, await fetchRecording(heir.client, roomId));
     for (let frames = 0; frames < 5; frames++) replay.step();
     replay.returnTo(replay.bookmark());
     while (!replay.isOver) replay.step();
@@ -49,7 +51,7 @@ describe('a manual room', () => {
     const roomId = await owner.create({ isManual: true });
     const page = await owner.enter(roomId);
     expect(page.match.isStarted).toBe(false);
-    await friend.client.joinRoom(roomId);
+    await friend.client.call(joinRoom, { roomId });
     await owner.client.call(rooms.askToStop, { roomId });
     expect(await endingOf(page)).toBe('finished');
     const [first, second] = await Promise.all(
@@ -95,10 +97,10 @@ it('an owner removes a player for good, but not in quick play', async () => {
   expect(await remove(owner, 3)).toBe('no-such-player');
   expect(await remove(owner, 1)).toBe('ok');
   expect(await endingOf(page)).toBe('removed');
-  expect(await codeOf(pest.client.joinRoom(roomId))).toBe('removed');
+  expect(await codeOf(pest.client.call(joinRoom, { roomId }))).toBe('removed');
   expect(await codeOf(pest.client.call(rooms.spectateRoom, { roomId }))).toBe('removed');
-  const quick = await owner.client.quickPlay('ledger');
-  await pest.client.quickPlay('ledger');
+  const quick = await owner.client.call(quickPlay, { game: 'ledger' });
+  await pest.client.call(quickPlay, { game: 'ledger' });
   expect(await remove(owner, 1, quick.roomId)).toBe('owner-only');
 });
 

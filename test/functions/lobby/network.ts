@@ -1,6 +1,6 @@
-import type { Socket } from '../../../web-client/sdk/dialer.ts';
-import { HttpLine } from '../../../web-client/sdk/http-line.ts';
 import type { ApiClient } from '../../../web-client/sdk/index.ts';
+import type { Socket } from '../../../web-client/sdk/wire/dialer.ts';
+import { HttpLine } from '../../../web-client/sdk/wire/http-line.ts';
 import type { Process } from '../../simulation/process.ts';
 import type { PageSetup } from '../../simulation/world.ts';
 

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { joinRoom } from '../../../engine/contracts/api/lobby.ts';
 import { spectateRoom } from '../../../engine/contracts/api/rooms.ts';
 import { LIMITS } from '../../../engine/contracts/limits.ts';
 import { schemasOf } from '../../../engine/game/schemas.ts';
@@ -45,7 +46,7 @@ it('spectators are bounded, take no seat, and can sit down', async () => {
   const codes = [];
   for (const watcher of watchers) codes.push(await watch(watcher));
   expect(codes).toEqual([...watchers.slice(1).map(() => 'ok'), 'room-full']);
-  expect(await watchers[0]?.client.joinRoom(roomId)).toMatchObject({ seat: 1 });
+  expect(await watchers[0]?.client.call(joinRoom, { roomId })).toMatchObject({ seat: 1 });
   expect(await watch(await guest())).toBe('ok');
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { quickPlay } from '../../../engine/contracts/api/lobby.ts';
+import { quickPlay, getRoomStatus } from '../../../engine/contracts/api/lobby.ts';
 import { networkOf } from '../lobby/network.ts';
 import { coinsOf, purseRig } from './rig.ts';
 
@@ -23,7 +23,9 @@ describe('a sleeping room', () => {
     }
     expect([coinsOf(page), world.starts.length - before]).toEqual([5, 5]);
     expect(world.table.scan('running')).toEqual([]);
-    expect(await player.client.roomStatus(page.roomId)).toMatchObject({ phase: 'sleeping' });
+    expect(await player.client.call(getRoomStatus, { roomId: page.roomId })).toMatchObject({
+      phase: 'sleeping',
+    });
   });
 
   it('answers a burst with few wakings, and loses none of it', async () => {
@@ -73,11 +75,11 @@ describe('a sleeping room', () => {
     const { world, guest, act } = purseRig();
     const enter = async () => {
       const player = await guest();
-      const grant = await player.client.call(quickPlay, {
+      const takenSeat = await player.client.call(quickPlay, {
         game: 'purse',
         options: { sleeps: 'true' },
       });
-      const page = await player.enter(grant.roomId);
+      const page = await player.enter(takenSeat.roomId);
       await world.clock.advance(3000);
       return page;
     };

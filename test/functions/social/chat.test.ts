@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { listChat, sendChat } from '../../../engine/contracts/api/chat.ts';
+import { joinRoom } from '../../../engine/contracts/api/lobby.ts';
 import { Chat, type Match } from '../../../web-client/sdk/index.ts';
 import { act, codeOf, townWith, type Person } from './people.ts';
 
@@ -95,7 +96,7 @@ describe("the SDK's chat", () => {
 
   it('polls, over several pages, for a player with no socket, until it is closed', async () => {
     const { world, ann, bob, open } = await room();
-    await bob.client.joinRoom(roomId);
+    await bob.client.call(joinRoom, { roomId });
     const { chat, seen } = open(bob, { roomId, status: { name: 'playing' }, on: () => () => {} });
     await world.clock.advance(100);
     const texts = Array.from({ length: 30 }, (_, index) => `${index}`);

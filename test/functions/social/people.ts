@@ -66,7 +66,7 @@ export async function befriend(first: Person, second: Person) {
 }
 
 /** Every list of `by` that shows `other`, which must agree with the single look-up. */
-export async function standing(by: Person, { userId }: Person) {
+async function standing(by: Person, { userId }: Person) {
   const lists = [];
   for (const relation of ['friend', 'sent', 'received', 'blocked'] as const) {
     const { items } = await by.client.call(listContacts, { relation });

@@ -30,7 +30,7 @@ export interface Share {
   all: number;
 }
 
-export const shareOf = (verdicts: boolean[]): Share => ({
+const shareOf = (verdicts: boolean[]): Share => ({
   good: verdicts.filter(Boolean).length,
   all: verdicts.length,
 });

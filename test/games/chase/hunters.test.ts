@@ -1,8 +1,8 @@
 import { Random } from 'ghostloop';
 import { expect, test } from 'vitest';
 import { encode } from '../../../engine/schema/codec.ts';
-import { Arena } from '../../../games/chase/ai/arena.ts';
 import { cutOff } from '../../../games/chase/ai/hunting.ts';
+import { Vicinity } from '../../../games/chase/ai/vicinity.ts';
 import rules from '../../../games/chase/rules.ts';
 import { MAX_LONERS, MAX_SEARCHES } from '../../../games/chase/rules/askers.ts';
 import { packOf } from '../../../games/chase/rules/pack.ts';
@@ -64,11 +64,11 @@ test('a search on open ground is bounded, and owes nothing to the searches befor
   const room = start({ map: field(100), ghosts: 4096, players: 4, isAnswered: false });
   room.advance(30);
   const pack = packOf(room.state, room.world);
-  const used = new Arena(room.world.floor);
+  const used = new Vicinity(room.world.floor);
   const hunts = huntsDue(asRoom(room, 'hunter'));
   expect(hunts.length).toBeGreaterThan(1);
   for (const { input } of hunts.slice(0, 3)) {
-    const fresh = new Arena(room.world.floor);
+    const fresh = new Vicinity(room.world.floor);
     const move = present(cutOff(room.world, fresh, input, pack));
     expect([cutOff(room.world, used, input, pack), used.work]).toEqual([move, fresh.work]);
     expect(fresh.work).toBeLessThan(225_000);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ViewHold } from '../../../engine/room/view-hold.ts';
-import { Mailboxes } from '../../../functions/store/mailboxes.ts';
+import { Orders } from '../../../functions/store/mail/orders.ts';
 import { Saves } from '../../../functions/store/saves.ts';
 import { choose } from '../../../games/ranch/rules/ring.ts';
 import { editing, patch, redefine, itReports, type Sabotage } from '../sabotage.ts';
@@ -48,7 +48,7 @@ describe('with one rule switched off, it reports', () => {
     [
       "a lock's holder is asked for the save",
       /stayed locked/,
-      () => patch(Mailboxes.prototype, 'recall', async () => {}),
+      () => patch(Orders.prototype, 'recall', async () => {}),
     ],
   ];
 

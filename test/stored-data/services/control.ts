@@ -1,11 +1,11 @@
-import { watch } from '../../../functions/services/supervision/control.ts';
+import { measure } from '../../../functions/services/supervision/control.ts';
 import type { World } from '../../simulation/world.ts';
 import type { Openers } from '../openers.ts';
 
 export async function write(world: World): Promise<void> {
-  await world.createRoom('watched');
-  const page = await world.openPage('watched', 'watched-player');
-  await watch(world.instantPlatform(), 'watched');
+  await world.createRoom('measured');
+  const page = await world.openPage('measured', 'measured-player');
+  await measure(world.instantPlatform(), 'measured');
   await world.clock.advance(4000);
   void page.match.leave();
   await world.clock.advance(3000);

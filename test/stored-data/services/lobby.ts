@@ -13,8 +13,8 @@ export async function write(world: World): Promise<void> {
   const { roomId } = await lobby.createRoom(owner, 'tally', {}, { kind: 'public', isManual: true });
   await codeOf(platform, owner, roomId);
   await removePlayer(platform, owner, await lobby.join(pest, roomId));
-  await world.store.mailboxes.tune(roomId, { isFilled: true, botCount: 3 }, world.clock.now());
-  await world.store.mailboxes.halt(roomId, world.clock.now());
+  await world.store.orders.tune(roomId, { isFilled: true, botCount: 3 }, world.clock.now());
+  await world.store.orders.stop(roomId, world.clock.now());
 }
 
 export const OPENERS: Openers = [
@@ -22,5 +22,5 @@ export const OPENERS: Openers = [
   [/^code#(.+) code$/, ({ store, id, savedAtMs }) => store.roomCodes.roomOf(id, savedAtMs)],
   [/^bars#(.+) /, ({ store, id, savedAtMs }) => store.roomBars.has(id, 'lobby-pest', savedAtMs)],
   [/^seats#(.+) room#/, ({ store, id }) => store.seatNotes.of(id)],
-  [/^mail#(.+) (?:halt|tuning)$/, ({ store, id }) => store.mailboxes.readMail(id)],
+  [/^mail#(.+) (?:stop|tuning)$/, ({ store, id }) => store.mailboxes.readMail(id)],
 ];

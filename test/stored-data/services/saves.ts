@@ -1,4 +1,4 @@
-import { playerOf } from '../../../functions/store/scores/entries.ts';
+import { actorKeyOf } from '../../../functions/store/scores/entries.ts';
 import type { World } from '../../simulation/world.ts';
 import { HOARD } from '../game.ts';
 import type { Openers } from '../openers.ts';
@@ -16,10 +16,10 @@ export async function write(world: World): Promise<void> {
     await world.clock.advance(2000);
   }
   const recall = { actorId: 'hoard:asleep', token: 1, recalledAtMs: world.clock.now() };
-  await world.store.mailboxes.recall('asleep', recall);
+  await world.store.orders.recall('asleep', recall);
 }
 
 export const OPENERS: Openers = [
-  [/^actor#(.+) save$/, ({ store, id }) => store.saves.get(playerOf('hoard', id))],
+  [/^actor#(.+) save$/, ({ store, id }) => store.saves.get(actorKeyOf('hoard', id))],
   [/^mail#(.+) recall#/, ({ store, id }) => store.mailboxes.readMail(id)],
 ];

@@ -1,7 +1,7 @@
-import { writeJoin, writeResult } from '../../../functions/host/score-writer.ts';
+import { writeJoin, writeResult } from '../../../functions/host/effects/score-writer.ts';
 import { finalStandings } from '../../../functions/services/scores/final-standings.ts';
 import { championshipBoard } from '../../../functions/store/scores/championships.ts';
-import { playerOf } from '../../../functions/store/scores/entries.ts';
+import { actorKeyOf } from '../../../functions/store/scores/entries.ts';
 import type { Store } from '../../../functions/store/store.ts';
 import type { World } from '../../simulation/world.ts';
 
@@ -20,10 +20,10 @@ export async function write(world: World): Promise<void> {
   await writeResult(platform, room, { number: 2, actorId, score: 7 });
   await finalStandings(store, championshipBoard(cup), userId);
   await store.results.markErased('departed', nowMs);
-  await store.outbox.park({ id: 'scored:1', type: 'joined', detail: '{}' }, nowMs);
+  await store.parkedEvents.park({ id: 'scored:1', type: 'joined', detail: '{}' }, nowMs);
 }
 
-const player = (actorId: string) => playerOf(actorId.split(':')[0] ?? '', actorId);
+const player = (actorId: string) => actorKeyOf(actorId.split(':')[0] ?? '', actorId);
 
 export const OPENERS: [RegExp, (opening: { store: Store; id: string }) => unknown][] = [
   [/^actor#(.+) history#/, ({ store, id }) => store.results.history(player(id), { limit: 100 })],
@@ -39,5 +39,5 @@ export const OPENERS: [RegExp, (opening: { store: Store; id: string }) => unknow
   [/^championships#(.+) /, ({ store, id }) => store.championships.list(id, { limit: 100 })],
   [/^final#(.+) final$/, ({ store, id }) => store.championships.finalPlaces(id)],
   [/^erased#(.+) scores$/, ({ store, id }) => store.results.erasedAtMs(id)],
-  [/^outbox /, ({ store }) => store.outbox.some(100)],
+  [/^parked-events /, ({ store }) => store.parkedEvents.some(100)],
 ];

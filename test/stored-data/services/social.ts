@@ -4,6 +4,7 @@ import {
   inviteFriend,
   requestFriend,
 } from '../../../engine/contracts/api/friends.ts';
+import { createRoom } from '../../../engine/contracts/api/lobby.ts';
 import type { World } from '../../simulation/world.ts';
 import { apiOf } from '../../support/simulated-api.ts';
 import type { Openers } from '../openers.ts';
@@ -19,7 +20,7 @@ export async function write(world: World): Promise<void> {
   const [host, friend] = [await person(), await person()];
   await host.client.call(requestFriend, { userId: friend.userId });
   await friend.client.call(acceptFriend, { userId: host.userId });
-  const { roomId } = await host.client.createRoom('tally');
+  const { roomId } = await host.client.call(createRoom, { game: 'tally' });
   const page = await world.openPage(roomId, host.userId);
   await world.clock.advance(2000);
   await host.client.call(inviteFriend, { roomId, userId: friend.userId });

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { inTurn } from '../../../web-client/sdk/index.ts';
 import { vibrate } from '../../../web-client/sdk/output/vibrate.ts';
 import { keepAwake } from '../../../web-client/sdk/output/wake-lock.ts';
 import { fakePage } from './fake-page.ts';
@@ -181,4 +182,9 @@ describe('the wake lock', () => {
     expect(await heldAfter(() => {})).toBe(0);
     expect(await heldAfter(() => fire('pointerup'))).toBe(1);
   });
+});
+
+it('plays sounds in turn, each with its own timing kept', () => {
+  const echo = inTurn(30, [BEEP, BEEP]);
+  expect(inTurn(100, [echo, echo]).map(({ atMs }) => atMs)).toEqual([0, 30, 100, 130]);
 });

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Accounts } from '../../sdk/services/accounts.ts';
+import { Accounts } from '../../sdk/api/accounts.ts';
 import { Page, Problem } from '../parts/page.tsx';
 import { useApi } from '../parts/use-api.ts';
 import type { ScreenProps } from '../screens.ts';

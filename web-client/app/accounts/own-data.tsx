@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { exportAccount, type Account } from '../../../engine/contracts/api/accounts.ts';
+import { Accounts } from '../../sdk/api/accounts.ts';
 import type { ApiClient } from '../../sdk/index.ts';
-import { Accounts } from '../../sdk/services/accounts.ts';
 import { Form } from '../parts/form.tsx';
 import { Password } from './password-fields.tsx';
 

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { replaceRecoveryCode, type Account } from '../../../engine/contracts/api/accounts.ts';
-import { Accounts } from '../../sdk/services/accounts.ts';
+import { Accounts } from '../../sdk/api/accounts.ts';
 import { Form } from '../parts/form.tsx';
 import { NewPassword, Password } from './password-fields.tsx';
 

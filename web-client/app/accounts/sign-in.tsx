@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { getAccount } from '../../../engine/contracts/api/accounts.ts';
+import { Accounts } from '../../sdk/api/accounts.ts';
 import type { ApiClient } from '../../sdk/index.ts';
-import { Accounts } from '../../sdk/services/accounts.ts';
 import { Field, Form } from '../parts/form.tsx';
 import { Tabs } from '../parts/page.tsx';
 import { NewPassword, Password } from './password-fields.tsx';

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { joinRoom } from '../../../engine/contracts/api/lobby.ts';
 import { playAgain, spectateRoom } from '../../../engine/contracts/api/rooms.ts';
-import { endingOf, type Ending, type SeatGrant } from '../../sdk/index.ts';
+import { endingOf, type Ending, type TakenSeat } from '../../sdk/index.ts';
 import { EndScreen } from '../match/end-dialog.tsx';
 import { MatchFrame } from '../match/match-frame.tsx';
 import { PlayScreen } from '../match/play-screen.tsx';
@@ -14,30 +15,30 @@ export default function RoomScreen({ games, route }: ScreenProps): JSX.Element {
   const roomId = route.name;
   const isSpectator = route.query['spectate'] === 'true';
   const [round, setRound] = useState(0);
-  const [entry, setEntry] = useState<{ grant?: SeatGrant; ending?: Ending }>({});
+  const [entry, setEntry] = useState<{ takenSeat?: TakenSeat; ending?: Ending }>({});
   useEffect(() => {
     let isCurrent = true;
     enter(roomId, isSpectator, round > 0).then(
-      (grant) => {
+      (takenSeat) => {
         if (!isCurrent) return;
-        if (grant.roomId === roomId) setEntry({ grant });
-        else location.replace(roomLink(grant.roomId));
+        if (takenSeat.roomId === roomId) setEntry({ takenSeat });
+        else location.replace(roomLink(takenSeat.roomId));
       },
       (error: unknown) => isCurrent && setEntry({ ending: endingOf(error) }),
     );
     return () => void (isCurrent = false);
   }, [round]);
 
-  const { grant, ending } = entry;
+  const { takenSeat, ending } = entry;
   const onAgain = (): void => {
     if (ending?.code === 'no-such-room') return location.assign('#/');
     setEntry({});
     setRound(round + 1);
   };
-  const game = games.find(({ id }) => id === grant?.game);
-  if (grant && game)
-    return <PlayScreen game={game} how={{ grant }} isUpdated={false} onAgain={onAgain} />;
-  const failure = grant ? UNKNOWN_GAME : ending;
+  const game = games.find(({ id }) => id === takenSeat?.game);
+  if (takenSeat && game)
+    return <PlayScreen game={game} how={{ takenSeat }} isUpdated={false} onAgain={onAgain} />;
+  const failure = takenSeat ? UNKNOWN_GAME : ending;
   if (failure) return <EndScreen ending={failure} onAgain={onAgain} />;
   return (
     <main class="match" data-status="connecting">
@@ -57,9 +58,10 @@ const UNKNOWN_GAME: Ending = {
   message: "This page is older than the room's game. Reload it.",
 };
 
-async function enter(roomId: string, isSpectator: boolean, isAgain: boolean): Promise<SeatGrant> {
+async function enter(roomId: string, isSpectator: boolean, isAgain: boolean): Promise<TakenSeat> {
   const api = await openApi();
-  if (!isSpectator) return isAgain ? api.call(playAgain, { roomId }) : api.joinRoom(roomId);
+  if (!isSpectator)
+    return isAgain ? api.call(playAgain, { roomId }) : api.call(joinRoom, { roomId });
   return api.call(spectateRoom, { roomId }).catch((error: unknown) => {
     // There is nothing left to watch, and the button said "Play again".
     if (isAgain && endingOf(error).code === 'room-closed') return api.call(playAgain, { roomId });

@@ -131,8 +131,8 @@ function isRecorded(match: Match, ending: Ending): boolean {
   return !match.isOffline && isWatchable(ending);
 }
 
-function settingsOf({ grant, options = {} }: PlayOptions): string {
-  const chosen = grant ? { ...grant.options, map: grant.map } : options;
+function settingsOf({ takenSeat, options = {} }: PlayOptions): string {
+  const chosen = takenSeat ? { ...takenSeat.options, map: takenSeat.map } : options;
   const texts = Object.entries(chosen).map(([name, value]) => [name, String(value)]);
   return new URLSearchParams(texts).toString();
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Playback } from '../../sdk/playback.ts';
+import type { Playback } from '../../sdk/replay/playback.ts';
 import { Icon } from '../parts/icon.tsx';
 
 const SPEEDS = [0.5, 1, 2, 4, 8];

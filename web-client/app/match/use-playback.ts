@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
+import { fetchRecording } from '../../sdk/api/fetch-recording.ts';
 import { endingOf, PlatformError, type Status } from '../../sdk/index.ts';
 import { loadPart } from '../../sdk/load-part.ts';
-import type { Playback } from '../../sdk/playback.ts';
-import { watchBundled } from '../../sdk/watch.ts';
+import type { Playback } from '../../sdk/replay/playback.ts';
+import { watchBundled } from '../../sdk/replay/watch.ts';
 import type { ListedGame } from '../catalog.ts';
 import { openApi } from '../platform.ts';
 import type { Playing } from '../use-match.ts';
@@ -33,7 +34,7 @@ export function usePlayback(
 }
 
 async function open(games: readonly ListedGame[], roomId: string, seat: number): Promise<Watching> {
-  const recording = await (await openApi()).recording(roomId);
+  const recording = await fetchRecording(await openApi(), roomId);
   const game = games.find(({ id }) => id === recording.game);
   if (game === undefined)
     throw new PlatformError('no-such-game', `There is no game "${recording.game}" any more.`);

@@ -5,7 +5,7 @@ export function momentText(atMs: number): string {
   return new Date(atMs).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
-/** `ghosts=8&map=arena` as "ghosts 8, map arena", unless a preset gives it a name. */
+/** `ghosts=8&map=park` as "ghosts 8, map park", unless a preset gives it a name. */
 export function settingsLabel(settings: string, presets: readonly ListedPreset[] = []): string {
   const preset = presets.find((each) => each.settings === settings);
   if (preset) return preset.name;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { MAX_CHAT_LENGTH, type ChatLine } from '../../../engine/contracts/api/chat.ts';
-import type { Chat } from '../../sdk/services/chat.ts';
+import type { Chat } from '../../sdk/api/chat.ts';
 import { Problem } from '../parts/page.tsx';
 import { useAction } from '../parts/use-api.ts';
 

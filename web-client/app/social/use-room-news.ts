@@ -2,8 +2,8 @@ import { useEffect, useState } from 'preact/hooks';
 import * as v from 'valibot';
 import type { ChatLine } from '../../../engine/contracts/api/chat.ts';
 import { INVITATION_TOPIC, invitationReply } from '../../../engine/contracts/api/friends.ts';
+import { Chat } from '../../sdk/api/chat.ts';
 import type { ApiClient, Match } from '../../sdk/index.ts';
-import { Chat } from '../../sdk/services/chat.ts';
 
 const SHOWN_MS = 4000;
 

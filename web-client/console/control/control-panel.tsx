@@ -18,7 +18,7 @@ import { History, type Point } from './history.ts';
 import { MapView } from './map-view.tsx';
 import { TuningControls } from './tuning-controls.tsx';
 import { useCrowd } from './use-crowd.ts';
-import { useReport, type Watch } from './use-report.ts';
+import { useReport, type Measuring } from './use-report.ts';
 
 const STANDSTILLS: Partial<Record<RoomReport['phase'], string>> = {
   new: 'Nobody has played in this room yet. A scripted player would start it.',
@@ -65,7 +65,7 @@ async function loadGame(games: readonly ListedGame[], id: string): Promise<Loade
 interface RoomProps extends Loaded {
   readonly roomId: string;
   readonly report: RoomReport;
-  readonly tune: Watch['tune'];
+  readonly tune: Measuring['tune'];
 }
 
 function Room(props: RoomProps): JSX.Element {
@@ -115,7 +115,7 @@ function Summary({
           Frame: latest ? `${frameMsOf(latest).toFixed(1)} ms` : '–',
           'Rooms on its master': latest?.roomsOnMaster ?? '–',
           'Bill an hour': latest ? `$${usdPerHourOf(latest).toFixed(3)}` : '–',
-          [`Bill for ${Math.round(total.spanMs / 1000)} s watched`]: `$${total.usd.toFixed(4)}`,
+          [`Bill for ${Math.round(total.spanMs / 1000)} s measured`]: `$${total.usd.toFixed(4)}`,
         }}
       />
     </section>

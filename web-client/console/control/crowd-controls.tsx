@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Game } from '../../../engine/game/definition.ts';
 import { Field, Form } from '../../app/parts/form.tsx';
 import { Problem } from '../../app/parts/page.tsx';
+import { fetchRecording } from '../../sdk/api/fetch-recording.ts';
 import type { ApiClient } from '../../sdk/index.ts';
 import type { Crowd } from '../../sdk/scripted/crowd.ts';
 import { castByTracks, tracksOf } from '../../sdk/scripted/tracks.ts';
@@ -18,7 +19,7 @@ interface Props {
 export function CrowdControls({ rules, crowd, seatCount }: Props): JSX.Element {
   const [trackCount, setTrackCount] = useState(0);
   const playBack = async (api: ApiClient, match: string): Promise<void> => {
-    const tracks = tracksOf(rules, await api.recording(roomIdIn(match)));
+    const tracks = tracksOf(rules, await fetchRecording(api, roomIdIn(match)));
     crowd.recast(castByTracks(tracks));
     setTrackCount(tracks.length);
   };

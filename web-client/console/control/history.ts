@@ -13,7 +13,7 @@ export class History {
   points: readonly Point[] = [];
   #newestAtMs: number | undefined;
 
-  /** The first report only says where to begin: its samples may be of a watch long past. */
+  /** The first report only says where to begin: its samples may be from long ago. */
   add(samples: readonly RoomSample[], takeResponsesMs: () => number[]): void {
     const fresh = samples.filter(({ atMs }) => atMs > (this.#newestAtMs ?? Infinity));
     const newestAtMs = Math.max(this.#newestAtMs ?? 0, samples.at(-1)?.atMs ?? 0);

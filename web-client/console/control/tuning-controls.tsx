@@ -8,7 +8,7 @@ import type { Game } from '../../../engine/game/definition.ts';
 import { POLICY_NAMES, type PolicyName } from '../../../engine/tasks/policies.ts';
 import { Problem } from '../../app/parts/page.tsx';
 import { Dial } from './dial.tsx';
-import type { Change, Watch } from './use-report.ts';
+import type { Change, Measuring } from './use-report.ts';
 
 const SLIDER_SLAVES = 16;
 
@@ -23,7 +23,7 @@ const POLICY_NOTES: Readonly<Record<PolicyName, string>> = {
 interface Props {
   readonly rules: Game;
   readonly report: RoomReport;
-  readonly tune: Watch['tune'];
+  readonly tune: Measuring['tune'];
 }
 
 /** What the room's master obeys. It stays as it is set when the panel closes. */

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { tuneRoom, watchRoom, type RoomReport } from '../../../engine/contracts/api/control.ts';
+import { tuneRoom, measureRoom, type RoomReport } from '../../../engine/contracts/api/control.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import { openApi } from '../../app/platform.ts';
 import { PlatformError } from '../../sdk/index.ts';
@@ -11,7 +11,7 @@ type Tuning = RoomReport['tuning'];
 /** `null` puts a setting back. */
 export type Change = { readonly [Name in keyof Tuning]?: Tuning[Name] | null };
 
-export interface Watch {
+export interface Measuring {
   /** The last that came. It stays through a failed call. */
   readonly report: RoomReport | undefined;
   readonly problem: string | undefined;
@@ -19,15 +19,15 @@ export interface Watch {
   readonly tune: (change: Change) => Promise<void>;
 }
 
-/** Watches a room for as long as the page is visible and the room is not over. */
-export function useReport(roomId: string): Watch {
+/** Has a room measured for as long as the page is visible and the room is not over. */
+export function useReport(roomId: string): Measuring {
   const [state, setState] = useState<{ report?: RoomReport; problem?: string }>({});
   const inTurn = useMemo(oneAtATime, []);
 
   /** Says whether it is worth asking again. */
   const refresh = async (): Promise<boolean> => {
     try {
-      const report = await (await openApi()).call(watchRoom, { roomId });
+      const report = await (await openApi()).call(measureRoom, { roomId });
       setState({ report });
       return report.phase !== 'closed';
     } catch (error) {

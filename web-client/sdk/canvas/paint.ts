@@ -1,3 +1,5 @@
+import type { Point } from '../glide.ts';
+
 /** The screen's context, or that of a picture which is painted once and kept. */
 export type Brush = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
@@ -78,6 +80,11 @@ function ring(radius: number, share = 1): Path2D {
   return path;
 }
 
+function scatter(index: number): Point {
+  // Multiples of these two, from the plastic number, never fall into rows.
+  return { x: (index * 0.754878) % 1, y: (index * 0.56984) % 1 };
+}
+
 function write(brush: Brush, text: string, lettering: Lettering): void {
   const { x, y, size, color, align = 'center', maxWidth } = lettering;
   const scale = size / FONT_PIXELS;
@@ -115,6 +122,8 @@ export const Paint = {
   shapeOf,
   /** A share of a circle about the origin, clockwise from the top. */
   ring,
+  /** The `index`th of a run of points that cover the unit square evenly, with no pattern to see. */
+  scatter,
   /** Bold text, with a dark rim that keeps it legible over anything. */
   write,
 } as const;

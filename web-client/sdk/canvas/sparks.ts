@@ -35,7 +35,7 @@ export class Sparks {
     this.#sparkCount += count;
     this.#add(450 + 120 * reach, ({ context }, age) => {
       for (let spark = first; spark < first + count; spark++) {
-        const distance = reach * easeOut(age) * (0.25 + 0.75 * Math.sqrt((spark * 0.7549) % 1));
+        const distance = reach * easeOut(age) * (0.25 + 0.75 * Math.sqrt(Paint.scatter(spark).x));
         const angle = (spark * GOLDEN_ANGLE) % Paint.TURN;
         const [across, down] = [distance * Math.cos(angle), distance * Math.sin(angle)];
         Paint.disc(context, color, x + across, y + down, (0.08 + 0.03 * reach) * (1 - age));

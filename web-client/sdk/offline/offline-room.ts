@@ -5,10 +5,11 @@ import { clientMessageSchema } from '../../../engine/protocol/client-message.ts'
 import { writeNotice, type NoticeCode } from '../../../engine/protocol/notice.ts';
 import { noSteering, type Steering } from '../../../engine/room/input.ts';
 import type { Match } from '../../../engine/room/match.ts';
-import { RoomLoop, type Visitor } from '../../../engine/room/room-loop.ts';
+import type { Visitor } from '../../../engine/room/reception.ts';
+import { RoomLoop } from '../../../engine/room/room-loop.ts';
 import { VitalsMeter } from '../../../engine/room/vitals-meter.ts';
 import { decodeText } from '../../../engine/schema/codec.ts';
-import type { Socket } from '../dialer.ts';
+import type { Socket } from '../wire/dialer.ts';
 import { OfflineTasks, type OfflineTasksSetup } from './offline-tasks.ts';
 import { PageSocket } from './page-socket.ts';
 
@@ -125,8 +126,12 @@ export class OfflineRoom {
 
   #runFrame(startMs: number): void {
     const loop = this.#loop;
-    loop.vitals = this.#meter.vitals;
-    const { asks } = loop.runFrame(this.#visitors, { steering: this.#steering, nowMs: startMs });
+    const { vitals } = this.#meter;
+    const { asks } = loop.runFrame(this.#visitors, {
+      steering: this.#steering,
+      nowMs: startMs,
+      vitals,
+    });
     const fanOut = this.#tasks.run(asks);
     const { frame, game, isEnded } = loop.match;
     if (isEnded || loop.awaitsCheckpoint || frame % Math.ceil(game.frameRate) === 0) this.#forget();

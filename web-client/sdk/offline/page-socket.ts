@@ -1,4 +1,4 @@
-import type { Socket } from '../dialer.ts';
+import type { Socket } from '../wire/dialer.ts';
 
 type Listener = (event: { data: unknown }) => void;
 

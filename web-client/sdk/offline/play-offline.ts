@@ -5,7 +5,7 @@ import type { PolicyName } from '../../../engine/tasks/policies.ts';
 import type { Policy } from '../../../engine/tasks/policy.ts';
 import type { GridMap } from '../../../engine/world/grid-map.ts';
 import { packMap } from '../../../engine/world/packed-map.ts';
-import type { RoomOptions } from '../api-client.ts';
+import type { RoomOptions } from '../api/api-client.ts';
 import type { AnyGame, MatchOf, OptionsOf } from '../game-types.ts';
 import { loadPart } from '../load-part.ts';
 import type { Match } from '../match.ts';

@@ -1,13 +1,15 @@
-import { aiKindsOf } from '../../../engine/game/bots.ts';
 import type { Clock } from '../../../engine/clock.ts';
 import { traceOf } from '../../../engine/errors.ts';
+import { aiKindsOf } from '../../../engine/game/bots.ts';
 import { chooseSettings, type GameBuild, type RoomSettings } from '../../../engine/game/build.ts';
 import { OptionError } from '../../../engine/game/options.ts';
 import { canPlayOffline, SOLO_SEAT } from '../../../engine/game/solo.ts';
 import { policies } from '../../../engine/tasks/policies.ts';
-import { PlatformError, type RoomOptions } from '../api-client.ts';
-import { RemoteMatch, type Match } from '../match.ts';
+import type { RoomOptions } from '../api/api-client.ts';
+import type { Match } from '../match.ts';
+import { PlatformError } from '../platform-error.ts';
 import { loadMap } from '../play.ts';
+import { RemoteMatch } from '../wire/remote-match.ts';
 import { OfflineRoom, type OfflineRoomSetup } from './offline-room.ts';
 import type { OfflineGame, OfflineOptions } from './play-offline.ts';
 import { WorkerSlaves } from './worker-slaves.ts';

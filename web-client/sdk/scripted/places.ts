@@ -4,7 +4,7 @@ import {
   seatScriptedPlayers,
   type OperatorPlace,
 } from '../../../engine/contracts/api/control.ts';
-import type { ApiClient } from '../api-client.ts';
+import type { ApiClient } from '../api/api-client.ts';
 import type { Match } from '../match.ts';
 import { play, type ClientGame } from '../play.ts';
 
@@ -13,7 +13,7 @@ export function playPlace(api: ApiClient, game: ClientGame, place: OperatorPlace
   const { roomId, placeId } = place;
   const ticket = async (): Promise<string> =>
     (await api.call(issuePlaceTicket, { roomId, placeId })).ticket;
-  return play(api, game, { grant: place, ticket });
+  return play(api, game, { takenSeat: place, ticket });
 }
 
 /** Seats as many of `wanted` scripted players as one call does. */

@@ -5,7 +5,7 @@ import { chunkSchema, type JournalEntry } from '../../../engine/room/journal.ts'
 import { fromBase64, toBase64 } from '../../../engine/schema/base64.ts';
 import { CodecError } from '../../../engine/schema/codec-error.ts';
 import { decode } from '../../../engine/schema/codec.ts';
-import { PlatformError } from '../api-client.ts';
+import { PlatformError } from '../platform-error.ts';
 import type { Casting } from './part.ts';
 
 /** A shorter loop would send far more than its player did. */

@@ -55,7 +55,8 @@ export function paintFence(brush: Brush, length: number): void {
 /** Tufts and flowers, scattered the same way each time over and around a place. */
 export function paintMeadow(brush: Brush): void {
   for (let index = 0; index < 110; index++) {
-    const place = { x: 25 * ((index * 0.7549) % 1) - 8, y: 18 * ((index * 0.5698) % 1) - 3 };
+    const share = Paint.scatter(index);
+    const place = { x: 25 * share.x - 8, y: 18 * share.y - 3 };
     at(brush, place, 1, () => {
       if (index % 4 > 0) return line(brush, 'M-.1-.12L-.05 0M0-.17V0M.1-.12L.05 0', '#6fb455');
       Paint.disc(brush, index % 8 ? CREAM : ROSE, 0, 0, 0.09);

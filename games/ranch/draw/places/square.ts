@@ -7,11 +7,11 @@ import { paintFarmer } from '../art/farmer.ts';
 import { CREAM, GOLD } from '../art/palette.ts';
 import { paintSignpost, paintStall, paintTree } from '../art/scenery.ts';
 import { at, line, oval, shadow, shape } from '../art/strokes.ts';
-import { Strollers, type Stroller } from './strollers.ts';
 import { farmerNameOf } from '../wording.ts';
 import { paintCreature } from './creature.ts';
 import type { Area, Place, Prop, Shown } from './place.ts';
 import { CENTER, fighters, paintRing } from './ring.ts';
+import { Strollers, type Stroller } from './strollers.ts';
 
 const WHOLE = { x: 0, y: 0, width: SQUARE.width / TILE, height: SQUARE.height / TILE };
 const RINGSIDE = { x: CENTER.x - 3.7, y: CENTER.y - 2.3, width: 7.4, height: 4.2 };
@@ -22,9 +22,9 @@ const TREES: readonly Point[] = [
   { x: -1.3, y: 6 },
   { x: 10.3, y: 8.5 },
 ];
-const COBBLES = Array.from({ length: 34 }, (_, index) =>
-  oval(1 + 7 * ((index * 0.7549) % 1), 2.4 + 8.6 * ((index * 0.5698) % 1), 0.2, 0.11),
-).join('');
+const COBBLES = Array.from({ length: 34 }, (_, index) => Paint.scatter(index))
+  .map(({ x, y }) => oval(1 + 7 * x, 2.4 + 8.6 * y, 0.2, 0.11))
+  .join('');
 
 const inTiles = ({ x, y }: Point): Point => ({ x: x / TILE, y: y / TILE });
 

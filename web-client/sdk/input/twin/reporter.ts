@@ -1,5 +1,5 @@
 import { Angle } from '../../../../engine/arithmetic/angle.ts';
-import { Allowance } from './allowance.ts';
+import { RateLimiter } from './rate-limiter.ts';
 
 /** In steps. A way is kept until the hand is this far from it, so a tremble on a border is no change. */
 const STICKINESS = 0.65;
@@ -11,10 +11,10 @@ const BURST = 4;
 export class Reporter {
   readonly #step: number;
   readonly #tell: (angle: number | undefined) => void;
-  readonly #allowance = new Allowance(GAP_MS, BURST);
+  readonly #limiter = new RateLimiter(GAP_MS, BURST);
   readonly #turnReserve: number;
   #told: number | undefined;
-  /** A press that the allowance held back. It is told even if it has ended, so that no tap is lost. */
+  /** A press that the limiter held back. It is told even if it has ended, so that no tap is lost. */
   #owedPress: number | undefined;
 
   /** With `turnsInBursts` a turn is as prompt as a press. Without, turns keep a whole gap apart. */
@@ -34,7 +34,7 @@ export class Reporter {
     const wanted = angle === undefined ? this.#owedPress : this.#round(angle);
     if (wanted === this.#told) return;
     const isPress = this.#told === undefined;
-    if (wanted !== undefined && !this.#allowance.take(nowMs, isPress ? 0 : this.#turnReserve)) {
+    if (wanted !== undefined && !this.#limiter.take(nowMs, isPress ? 0 : this.#turnReserve)) {
       if (isPress) this.#owedPress = wanted;
       return;
     }

@@ -1,0 +1,57 @@
+import type { EventDetails, OutsideEvent } from '../../../engine/contracts/events.ts';
+import type { Effect } from '../../../engine/room/effects.ts';
+import type { StoredRoom } from '../../store/rooms.ts';
+import { actorKeyOf } from '../../store/scores/entries.ts';
+import type { Cloud } from '../cloud.ts';
+
+/** How many parked events follow each delivery that went well. */
+const RELAY_BATCH = 100;
+
+/**
+ * Resolves once each event is on the bus or parked. So a room depends on the table alone:
+ * an outage of the bus neither holds it open nor grows its checkpoint.
+ */
+export async function writeEvents(
+  cloud: Cloud,
+  room: StoredRoom,
+  effects: readonly Effect[],
+): Promise<void> {
+  const { publisher, services, store, clock, log } = cloud;
+  if (publisher === undefined || !services.enabled.includes('events')) return;
+  const events = effects.flatMap((effect) => eventOf(room, effect) ?? []);
+  if (events.length === 0) return;
+  const failures = await publisher.publish(events);
+  if (failures.length === 0) return relayParked(cloud);
+  await Promise.all(failures.map(({ event }) => store.parkedEvents.park(event, clock.now())));
+  const details = { count: failures.length, cause: failures[0]?.cause };
+  log.warn('Could not publish events, so they are parked.', details);
+}
+
+export async function relayParked({ publisher, store }: Cloud): Promise<void> {
+  const parked = await store.parkedEvents.some(RELAY_BATCH);
+  if (publisher === undefined || parked.length === 0) return;
+  const failed = new Set((await publisher.publish(parked)).map(({ event }) => event.id));
+  const sent = parked.filter(({ id }) => !failed.has(id));
+  await Promise.all(sent.map((event) => store.parkedEvents.remove(event)));
+}
+
+/** Made only of what the checkpoint and the room fix, so that every repeat is the same. */
+function eventOf(room: StoredRoom, { kind, value }: Effect): OutsideEvent | undefined {
+  if (kind !== 'joined' && kind !== 'result' && kind !== 'gameEvent') return undefined;
+  const { id: roomId, game, map, options } = room;
+  const { number } = value;
+  const about = { id: `${roomId}:${number}`, game, roomId, number, map, options };
+  if (kind === 'gameEvent')
+    return eventWith(kind, { ...about, name: value.name, data: JSON.parse(value.detail) });
+  const { userId } = actorKeyOf(game, value.actorId);
+  return kind === 'joined'
+    ? eventWith(kind, { ...about, userId, seat: value.seat })
+    : eventWith(kind, { ...about, userId, score: value.score });
+}
+
+function eventWith<Type extends keyof EventDetails>(
+  type: Type,
+  detail: EventDetails[Type],
+): OutsideEvent {
+  return { id: detail.id, type, detail: JSON.stringify(detail) };
+}

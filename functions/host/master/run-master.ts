@@ -1,0 +1,50 @@
+import type { Metrics } from '../../../engine/contracts/metrics.ts';
+import { traceOf } from '../../../engine/errors.ts';
+import type { GameBuild } from '../../../engine/game/build.ts';
+import type { BatchRunner } from '../../../engine/tasks/batch-runner.ts';
+import type { BatchReply, Group } from '../../../engine/tasks/batch.ts';
+import type { Policy } from '../../../engine/tasks/policy.ts';
+import { TaskManager, type InvokeSlave } from '../../../engine/tasks/task-manager.ts';
+import type { Cloud, MasterStart } from '../cloud.ts';
+import { PhaseMeter } from '../measuring/phase-meter.ts';
+import { Courier, type Senders } from '../posting/courier.ts';
+import { Background } from './background.ts';
+import { runErrand } from './errand.ts';
+import { Master, type Term } from './master.ts';
+import { ReleaseWatch } from './release-watch.ts';
+
+export interface MasterSetup {
+  readonly cloud: Cloud;
+  readonly builds: readonly GameBuild[];
+  readonly policy: Policy;
+  readonly runner: BatchRunner;
+  readonly metrics: Metrics;
+  readonly senders: Senders;
+  /** Rejects on any failure but a throttle. */
+  invokeSlave(batch: Group[]): Promise<BatchReply | 'throttled'>;
+}
+
+/** Runs one master from its start to its last room. */
+export function runMaster(setup: MasterSetup, start: MasterStart, term: Term): Promise<void> {
+  const { cloud, builds, policy, runner, metrics } = setup;
+  const { clock, log, capacity } = cloud;
+  const phases = new PhaseMeter(() => term.busyMs(), metrics);
+  const background = new Background(log, clock, phases);
+  const invoke: InvokeSlave = async (batch) =>
+    (await background.attempt('invoke a slave', setup.invokeSlave(batch), 'think')) ?? 'failed';
+  const tasks = new TaskManager({
+    policy,
+    onPolicyError: (error) =>
+      log.error('The policy failed, so elastic stands in for it.', { trace: traceOf(error) }),
+    invoke,
+    runner,
+    allowance: capacity.slaves,
+    clock,
+    metrics,
+  });
+  const releases = new ReleaseWatch({ release: cloud.release, releaseAtMs: clock.now() });
+  const courier = new Courier({ cloud, metrics, background }, setup.senders);
+  const hosting = { cloud, start, builds, tasks, courier, metrics, phases, releases, background };
+  const { roomId } = start;
+  return roomId === undefined ? new Master(hosting, term).run() : runErrand(hosting, roomId);
+}

@@ -1,0 +1,76 @@
+import { isStandIn } from '../../../engine/contracts/stand-ins.ts';
+import { messageOf } from '../../../engine/errors.ts';
+import type { PackedSave, SaveFormat } from '../../../engine/game/saves.ts';
+import type { Loan } from '../../../engine/room/input.ts';
+import { WAKE_MS } from '../../store/directory.ts';
+import type { StoredRoom } from '../../store/rooms.ts';
+import type { SaveLock } from '../../store/saves.ts';
+import { actorKeyOf } from '../../store/scores/entries.ts';
+import type { Cloud } from '../cloud.ts';
+import { unlessErased } from '../effects/erasure.ts';
+import { callOn } from '../placement.ts';
+
+type Borrower = Pick<StoredRoom, 'id' | 'game'>;
+
+/** With neither, another room has the save and has been asked for it. */
+export interface Borrowing {
+  readonly loan?: Loan;
+  /** Why the save cannot be opened. */
+  readonly fault?: string;
+}
+
+/**
+ * Locks an actor's save to a room, and gives it in the game's newest format. The room must neither
+ * have that save in its match nor owe it back, since the item is then out of date.
+ */
+export async function borrowSave(
+  cloud: Cloud,
+  room: Borrower,
+  format: SaveFormat<unknown>,
+  actorId: string,
+): Promise<Borrowing> {
+  const actor = actorKeyOf(room.game, actorId);
+  if (isStandIn(actor.userId)) return { loan: { token: 0, bytes: undefined } };
+  const stored = await cloud.store.saves.get(actor);
+  const { roomId, packed } = stored;
+  const isElsewhere = roomId !== undefined && roomId !== room.id;
+  if (isElsewhere && (await recall(cloud, { roomId, token: stored.token }, actorId, actor.userId)))
+    return {};
+  let bytes: Uint8Array | undefined;
+  try {
+    bytes = packed && format.pack(format.open(packed)).bytes;
+  } catch (error) {
+    return { fault: messageOf(error) };
+  }
+  // A lock that is this room's keeps its token: a deposed master must not void its successor's.
+  const token =
+    roomId === room.id ? stored.token : await cloud.store.saves.lock(actor, room.id, stored);
+  return token === undefined ? {} : { loan: { token, bytes } };
+}
+
+/** Asks a lock's holder for the save. False if that room has closed, and so has written all it had. */
+async function recall(
+  cloud: Cloud,
+  { roomId, token }: SaveLock,
+  actorId: string,
+  userId: string,
+): Promise<boolean> {
+  const { store, clock } = cloud;
+  const holder = await store.rooms.get(roomId);
+  if (holder === undefined || holder.closedAtMs !== undefined) return false;
+  await store.orders.recall(roomId, { actorId, token, recalledAtMs: clock.now() });
+  if (await store.rooms.stampWake(roomId, clock.now(), clock.now() + WAKE_MS))
+    await callOn(cloud, holder, { seatCount: holder.seatCount, startedBy: userId });
+  return true;
+}
+
+export function releaseSave(
+  cloud: Cloud,
+  room: Borrower,
+  { actorId, token, save }: { actorId: string; token: number; save: PackedSave | undefined },
+): Promise<void> {
+  const actor = actorKeyOf(room.game, actorId);
+  return unlessErased(cloud, actor, () =>
+    cloud.store.saves.release(actor, { roomId: room.id, token }, save),
+  );
+}

@@ -1,0 +1,88 @@
+import { randomInt } from 'node:crypto';
+import {
+  checkForPlayers,
+  chooseSettings,
+  optionsOf,
+  type RoomSettings,
+} from '../../../engine/game/build.ts';
+import { seatCountOf } from '../../../engine/game/definition.ts';
+import { OptionError, type OptionTexts } from '../../../engine/game/options.ts';
+import type { Origin } from '../../store/rooms.ts';
+import { newId } from '../../store/secrets.ts';
+import { ApiError } from '../http/api-error.ts';
+import type { Caller } from '../http/endpoint.ts';
+import { buildOf, type Platform } from '../platform.ts';
+import { checkMayPlay } from '../rights/access.ts';
+
+/** For one user. Those that run at once are bounded by `roomsPerUser`. */
+export const NEW_ROOMS_PER_HOUR = 120;
+
+export type Asker = Omit<Caller, 'token'>;
+
+export async function settingsFor(
+  platform: Platform,
+  caller: Asker,
+  game: string,
+  asked: OptionTexts,
+): Promise<RoomSettings> {
+  const build = buildOf(platform, game);
+  await checkMayPlay(platform, caller, game);
+  try {
+    const settings = chooseSettings(build, asked);
+    if (!platform.limits.wideOptions && !caller.isOperator) checkForPlayers(build.rules, settings);
+    return settings;
+  } catch (error) {
+    if (error instanceof OptionError) throw new ApiError(400, 'bad-option', error.message);
+    throw error;
+  }
+}
+
+function usualSeats(platform: Platform, { game, options }: RoomSettings): number {
+  const { rules } = buildOf(platform, game);
+  return seatCountOf(rules, optionsOf(rules, options));
+}
+
+/** Seats reserve capacity, so a stranger gets no more than the game gives every room. */
+export function mostSeats(
+  platform: Platform,
+  { isOperator }: Asker,
+  settings: RoomSettings,
+): number {
+  const { max } = buildOf(platform, settings.game).rules.players;
+  return isOperator || platform.limits.wideOptions ? max : usualSeats(platform, settings);
+}
+
+export function checkSeats(
+  platform: Platform,
+  caller: Asker,
+  settings: RoomSettings,
+  seats: number,
+): void {
+  const { min } = buildOf(platform, settings.game).rules.players;
+  const most = mostSeats(platform, caller, settings);
+  if (seats >= min && seats <= most) return;
+  throw new ApiError(400, 'bad-option', `Ask for ${min} to ${most} seats, not ${seats}.`);
+}
+
+export async function countNewRoom(platform: Platform, { userId }: Asker): Promise<void> {
+  const { store, clock } = platform;
+  if (await store.counters.take(`rooms#user#${userId}`, NEW_ROOMS_PER_HOUR, clock.now(), 'hour'))
+    return;
+  const message = `You have made ${NEW_ROOMS_PER_HOUR} rooms this hour. Join one, or wait.`;
+  throw new ApiError(429, 'too-many-new-rooms', message);
+}
+
+export async function makeRoom(
+  platform: Platform,
+  settings: RoomSettings,
+  origin: Origin,
+  seats?: number,
+): Promise<string> {
+  const { store, clock } = platform;
+  const seatCount = seats ?? usualSeats(platform, settings);
+  const room = { ...settings, ...origin, id: newId(), seed: randomInt(2 ** 32), seatCount };
+  const { rules } = buildOf(platform, settings.game);
+  const sleeps = rules.sleeps?.(optionsOf(rules, settings.options)) ?? false;
+  await store.rooms.create({ ...room, sleeps }, clock.now());
+  return room.id;
+}

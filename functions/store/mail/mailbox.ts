@@ -1,0 +1,66 @@
+import * as v from 'valibot';
+import { isSpectator, LIMITS } from '../../../engine/contracts/limits.ts';
+import { isNoticeCode, type NoticeCode } from '../../../engine/protocol/notice.ts';
+import { itemReader } from '../item.ts';
+import type { Item } from '../table.ts';
+
+/** `$disconnect` may never come. A client that has missed its heartbeats is away. */
+const SILENCE_MS = 2.5 * LIMITS.heartbeatMs;
+
+export const readMailbox = itemReader('mailbox', {
+  seat: v.number(),
+  /** Rises whenever the seat's holder or connection changes. */
+  generation: v.number(),
+  /** Missing while the seat is free. */
+  actorId: v.optional(v.string()),
+  nickname: v.optional(v.string(), ''),
+  stream: v.optional(v.string(), ''),
+  codeHash: v.optional(v.string(), ''),
+  userId: v.optional(v.string(), ''),
+  address: v.optional(v.string(), ''),
+  /** Of the gateway that admitted the connection. */
+  release: v.optional(v.string(), ''),
+  releaseAtMs: v.optional(v.number(), 0),
+  /** Missing once the socket has closed. */
+  connectionId: v.optional(v.string()),
+  messageNumber: v.number(),
+  message: v.optional(v.instance(Uint8Array)),
+  heardAtMs: v.number(),
+  seatedAtMs: v.optional(v.number(), 0),
+  /** What the holder last asked of the life cycle, and how often the seat has asked. */
+  request: v.optional(v.picklist(['start', 'stop'])),
+  requestCount: v.optional(v.number(), 0),
+  /** Why `dismissedActorId` was sent away, for when the notice itself does not reach them. */
+  dismissal: v.optional(v.custom<NoticeCode>(isNoticeCode)),
+  dismissedActorId: v.optional(v.string()),
+});
+
+export type Mailbox = ReturnType<typeof readMailbox>;
+
+/** Apart from the room's partition, so that reading it each frame never reads the checkpoint. */
+export function mailPartitionOf(roomId: string): string {
+  return `mail#${roomId}`;
+}
+
+/** The client must have spoken: a post during `$connect` would get a 410. */
+export function isPresent(mailbox: Mailbox, nowMs: number): boolean {
+  const { connectionId, messageNumber, heardAtMs } = mailbox;
+  return connectionId !== undefined && messageNumber > 0 && nowMs < heardAtMs + SILENCE_MS;
+}
+
+/** Reads overlap, so an older one can come back after a newer. */
+export function isNewer(read: Partial<Mailbox> | Item, known: Mailbox | undefined): boolean {
+  if (known === undefined) return true;
+  const { generation, messageNumber, requestCount = 0, connectionId } = read;
+  if (generation !== known.generation) return Number(generation) > known.generation;
+  if (messageNumber !== known.messageNumber) return Number(messageNumber) > known.messageNumber;
+  if (requestCount !== known.requestCount) return Number(requestCount) > known.requestCount;
+  return connectionId === undefined && known.connectionId !== undefined;
+}
+
+/** The seats that players hold, the longest held first. That one is the owner's. */
+export function playersOf(mailboxes: readonly Mailbox[]): Mailbox[] {
+  return mailboxes
+    .filter(({ actorId, seat }) => actorId !== undefined && !isSpectator(seat))
+    .sort((first, second) => first.seatedAtMs - second.seatedAtMs || first.seat - second.seat);
+}

@@ -1,0 +1,103 @@
+import * as v from 'valibot';
+import { DAY_MS } from '../../../engine/contracts/calendar.ts';
+import { POLICY_NAMES } from '../../../engine/tasks/policies.ts';
+import { CURRENT_FORMAT, itemReader, sweptAfter } from '../item.ts';
+import { ROOM_RETENTION_MS } from '../rooms.ts';
+import { when, type Item, type Key, type Table } from '../table.ts';
+import { mailPartitionOf } from './mailbox.ts';
+
+const readStop = itemReader('stop order', { stoppedAtMs: v.number() });
+
+const readRecall = itemReader('recall', {
+  actorId: v.string(),
+  /** The lock that is meant. The room may have given it up since, and taken a later one. */
+  token: v.number(),
+  recalledAtMs: v.number(),
+});
+
+/** Another room's request that this one give a save back. It is repeated until that has happened. */
+export type Recall = ReturnType<typeof readRecall>;
+
+const readTuning = itemReader('tuning', {
+  /** Rises with each change, since a master's reads can come back out of order. */
+  tuningRevision: v.number(),
+  /** The owner has had bots take the empty seats. */
+  isFilled: v.optional(v.boolean()),
+  botCount: v.optional(v.number()),
+  slaveCap: v.optional(v.number()),
+  policy: v.optional(v.picklist(POLICY_NAMES)),
+  /** Until when an operator wants the room measured. */
+  measuredUntilMs: v.optional(v.number()),
+});
+
+/** What has been changed in a room since it was made. */
+export type Tuning = ReturnType<typeof readTuning>;
+
+/** `null` puts a setting back as it was at first. */
+export type TuningChange = {
+  readonly [Name in Exclude<keyof Tuning, 'tuningRevision' | 'format'>]?: Tuning[Name] | null;
+};
+
+export interface StandingOrders {
+  readonly mustStop: boolean;
+  readonly tuning: Tuning | undefined;
+  readonly recalls: Recall[];
+}
+
+export function ordersAmong(mail: readonly Item[]): StandingOrders {
+  return {
+    mustStop: mail.filter((item) => 'stoppedAtMs' in item).map(readStop).length > 0,
+    tuning: mail.filter((item) => 'tuningRevision' in item).map(readTuning)[0],
+    recalls: mail.filter((item) => 'recalledAtMs' in item).map(readRecall),
+  };
+}
+
+const recallKey = (roomId: string, { actorId }: Recall): Key => ({
+  partition: mailPartitionOf(roomId),
+  sort: `recall#${actorId}`,
+});
+
+/** What the platform tells a room. It lies among the mailboxes, so the master's one Query finds it. */
+export class Orders {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  async stop(roomId: string, nowMs: number): Promise<void> {
+    await this.#table.update(
+      { partition: mailPartitionOf(roomId), sort: 'stop' },
+      { set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ROOM_RETENTION_MS), stoppedAtMs: nowMs } },
+    );
+  }
+
+  async recall(roomId: string, recall: Recall): Promise<void> {
+    await this.#table.update(recallKey(roomId, recall), {
+      set: { ...CURRENT_FORMAT, ...sweptAfter(recall.recalledAtMs + DAY_MS), ...recall },
+    });
+  }
+
+  /** Leaves one that has been repeated since. */
+  async dropRecall(roomId: string, recall: Recall): Promise<void> {
+    const isSame = when.equal('recalledAtMs', recall.recalledAtMs);
+    await this.#table.delete(recallKey(roomId, recall), isSame);
+  }
+
+  async tune(roomId: string, change: TuningChange, nowMs: number): Promise<void> {
+    const settings = Object.entries(change);
+    const set = Object.fromEntries(
+      settings.flatMap(([name, value]) =>
+        value === undefined || value === null ? [] : [[name, value]],
+      ),
+    );
+    await this.#table.update(
+      { partition: mailPartitionOf(roomId), sort: 'tuning' },
+      {
+        set: { ...CURRENT_FORMAT, ...sweptAfter(nowMs + ROOM_RETENTION_MS), ...set },
+        remove: settings.filter(([, value]) => value === null).map(([name]) => name),
+        add: { tuningRevision: 1 },
+      },
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import * as v from 'valibot';
+import { addressesReply, type Addresses } from '../../../engine/contracts/addresses.ts';
+import { errorReply } from '../../../engine/contracts/api/route.ts';
+import { PlatformError } from '../platform-error.ts';
+
+const TIMEOUT_MS = 10_000;
+/** A static file has no cold start, so its silence means sooner that the network hangs. */
+const ADDRESSES_TIMEOUT_MS = 5000;
+
+/** Stands in for the global `fetch`. */
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+
+/** Reads a deployment's addresses from the `config.json` at its site's base address. */
+export function fetchAddresses(siteUrl: string): Promise<Addresses> {
+  const signal = AbortSignal.timeout(ADDRESSES_TIMEOUT_MS);
+  return request(`${siteUrl.replace(/\/+$/, '')}/config.json`, { signal }, addressesReply);
+}
+
+/** Gives a reply that fits `schema`, or throws a {@link PlatformError}. */
+export async function request<Reply>(
+  url: string,
+  init: RequestInit,
+  schema: v.GenericSchema<unknown, Reply>,
+  send: Fetch = fetch,
+): Promise<Reply> {
+  const response = await send(url, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init }).catch(
+    () => {
+      throw new PlatformError(
+        'unreachable',
+        `Could not reach ${new URL(url).host}. Check the connection.`,
+      );
+    },
+  );
+  const body: unknown = await response.json().catch(() => undefined);
+  if (response.ok && v.is(schema, body)) return v.parse(schema, body);
+  if (v.is(errorReply, body)) throw new PlatformError(body.code, body.message);
+  // API Gateway's own refusals, such as a throttle, have no code.
+  throw new PlatformError('unavailable', `${url} answered ${response.status}. Try again shortly.`);
+}

@@ -1,0 +1,81 @@
+import { LIMITS } from '../../../engine/contracts/limits.ts';
+import type { Command } from '../../../engine/game/definition.ts';
+import type { ClientMessage } from '../../../engine/protocol/client-message.ts';
+import type { Receipt } from '../../../engine/protocol/view-message.ts';
+import { naturalLength } from '../../../engine/schema/bits.ts';
+
+/** A message's room for commands, once base64 and its other fields have had their share. */
+const COMMAND_BITS = LIMITS.upCharacters * 6 - 256;
+
+export interface SentCommand {
+  readonly number: number;
+  readonly command: Command;
+  readonly bytes: Uint8Array;
+  readonly sentAtMs: number;
+  /** The frame that it is meant for. */
+  frame: number;
+}
+
+/** A player's commands, from when they are given until a checkpoint holds them. */
+export class Outbox {
+  #pending: SentCommand[] = [];
+  #count = 0;
+  #applied = 0;
+  /** Unlike `#applied`, no crash takes it back: a command's fate is reported once. */
+  #reported = 0;
+
+  get isFull(): boolean {
+    return this.#pending.length >= LIMITS.pendingCommands;
+  }
+
+  get unacknowledgedCount(): number {
+    return this.#pending.length;
+  }
+
+  /** Those that the latest view does not show yet. */
+  get unapplied(): SentCommand[] {
+    return this.#pending.filter(({ number }) => number > this.#applied);
+  }
+
+  add(sent: Omit<SentCommand, 'number'>): number {
+    if (sent.bytes.length > LIMITS.commandBytes) {
+      throw new RangeError(
+        `"${sent.command.name}" takes ${sent.bytes.length} bytes; a command may take ${LIMITS.commandBytes}.`,
+      );
+    }
+    const frame = Math.max(sent.frame, this.#pending.at(-1)?.frame ?? 0);
+    this.#pending.push({ ...sent, frame, number: ++this.#count });
+    return this.#count;
+  }
+
+  /** Returns the commands whose fate this receipt is the first to tell. */
+  settle({ applied, acknowledged }: Receipt): SentCommand[] {
+    const settled = this.#pending.filter(
+      ({ number }) => number > this.#reported && number <= applied,
+    );
+    this.#applied = applied;
+    this.#reported = Math.max(this.#reported, applied);
+    this.#pending = this.#pending.filter(({ number }) => number > acknowledged);
+    return settled;
+  }
+
+  /** After a crash the room is back at an earlier frame, and should not wait for the old ones. */
+  bringForward(frame: number): void {
+    for (const sent of this.#pending) sent.frame = Math.min(sent.frame, frame);
+  }
+
+  /** As many as fit, oldest first. The rest follow as these are acknowledged. */
+  forMessage(): Pick<ClientMessage, 'firstCommand' | 'commands'> {
+    const commands: ClientMessage['commands'] = [];
+    let spareBits = COMMAND_BITS;
+    let previousFrame = 0;
+    for (const { frame, bytes } of this.#pending) {
+      const frameGap = frame - previousFrame;
+      spareBits -= naturalLength(frameGap) + naturalLength(bytes.length) + 8 * bytes.length;
+      if (spareBits < 0) break;
+      commands.push({ frameGap, bytes });
+      previousFrame = frame;
+    }
+    return { firstCommand: this.#pending[0]?.number ?? this.#count + 1, commands };
+  }
+}
