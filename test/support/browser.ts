@@ -74,7 +74,8 @@ export async function openPhone(
 ) {
   const context = await browser.newContext({
     viewport,
-    deviceScaleFactor: 2,
+    // Without a GPU each pixel is dear, so pictures are sharp only when someone will study them.
+    deviceScaleFactor: process.env['GHOSTLOOP_SCREENS'] === 'all' ? 2 : 1,
     isMobile: true,
     hasTouch: true,
     ...options,
