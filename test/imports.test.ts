@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ROOT } from './support/platform.ts';
+import { ROOT } from './support/paths.ts';
 
 const PLATFORM = ['engine', 'functions', 'web-client', 'infra', 'local-emulator', 'cli'];
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import type { Browser, CDPSession, Page } from 'playwright-core';
 import { startLocalPlatform } from '../../cli/local-platform.ts';
 import rules from '../../games/chase/rules.ts';
 import { launchBrowser } from '../support/browser.ts';
+import { ROOT } from '../support/paths.ts';
 import { formatTable, formatTarget, type BenchmarkResult } from './benchmark.ts';
 import { installProbe } from './draw-probe.ts';
 import { quantile, sum } from './statistics.ts';
@@ -37,8 +37,7 @@ const TRIALS: readonly Trial[] = [
 
 /** The script's own work on each drawn frame, in the real app, with the CPU slowed. */
 export default async function run(): Promise<BenchmarkResult> {
-  const directory = fileURLToPath(new URL('../..', import.meta.url));
-  const platform = await startLocalPlatform({ directory });
+  const platform = await startLocalPlatform({ directory: ROOT });
   const results = [];
   try {
     const browser = await launchBrowser();

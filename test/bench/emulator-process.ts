@@ -1,9 +1,9 @@
-import { fileURLToPath } from 'node:url';
 import { startLocalPlatform } from '../../cli/local-platform.ts';
+import { ROOT } from '../support/paths.ts';
 
 // Runs the emulator for the process that forked this one, and ends when that lets go or dies.
-const directory = fileURLToPath(new URL('../..', import.meta.url));
-const platform = await startLocalPlatform({ directory });
+
+const platform = await startLocalPlatform({ directory: ROOT });
 const { emulator, project } = platform;
 
 if (process.connected) {

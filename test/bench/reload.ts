@@ -13,13 +13,12 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import type { Page } from 'playwright-core';
 import { launchPhone } from '../support/browser.ts';
+import { ROOT } from '../support/paths.ts';
 import { formatTable, formatTarget, type BenchmarkResult } from './benchmark.ts';
 import { median } from './statistics.ts';
 
-const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 const GAMES = { tag: 'test/projects/tag/game', chase: 'games/chase' };
 const TARGET_MS = 2000;
 const SAVES = 5;
@@ -117,7 +116,7 @@ async function measure(
 
 function copyProject(gameFolder: string): string {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'ghostloop-')));
-  cpSync(join(CHECKOUT, gameFolder), join(directory, 'game'), { recursive: true });
+  cpSync(join(ROOT, gameFolder), join(directory, 'game'), { recursive: true });
   const maze = { labyrinth: { maze: { width: 45, height: 45, seed: 7 } } };
   const games = [{ folder: 'game', maps: gameFolder === GAMES.chase ? maze : undefined }];
   writeFileSync(
@@ -126,7 +125,7 @@ function copyProject(gameFolder: string): string {
   );
   writeFileSync(join(directory, 'package.json'), '{ "type": "module" }');
   mkdirSync(join(directory, 'node_modules'));
-  symlinkSync(CHECKOUT, join(directory, 'node_modules', 'ghostloop'), 'junction');
+  symlinkSync(ROOT, join(directory, 'node_modules', 'ghostloop'), 'junction');
   return directory;
 }
 
@@ -151,7 +150,7 @@ function untilPlaying(page: Page, name: string, number?: number): Promise<unknow
 
 function startDev(directory: string, port = '0'): ChildProcess {
   const flags = ['dev', '--json', '--no-limits', '--port', port];
-  return spawn(process.execPath, [join(CHECKOUT, 'cli/bin.js'), ...flags], { cwd: directory });
+  return spawn(process.execPath, [join(ROOT, 'cli/bin.js'), ...flags], { cwd: directory });
 }
 
 async function urlOf(dev: ChildProcess): Promise<string> {

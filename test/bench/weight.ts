@@ -1,6 +1,6 @@
-import { fileURLToPath } from 'node:url';
 import { startLocalPlatform } from '../../cli/local-platform.ts';
 import { launchPhone } from '../support/browser.ts';
+import { ROOT } from '../support/paths.ts';
 import { formatTable, formatTarget, type BenchmarkResult } from './benchmark.ts';
 import {
   CORE_LIMIT_BYTES,
@@ -44,8 +44,7 @@ export default async function weight(): Promise<BenchmarkResult> {
 }
 
 async function loadInBrowser(): Promise<Sizes> {
-  const directory = fileURLToPath(new URL('../..', import.meta.url));
-  const platform = await startLocalPlatform({ directory, onLog() {} });
+  const platform = await startLocalPlatform({ directory: ROOT, onLog() {} });
   try {
     const phone = await launchPhone();
     return await phone

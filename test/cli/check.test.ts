@@ -14,7 +14,8 @@ import { startEmulator, type LogEntry } from '../../local-emulator/index.ts';
 import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
 import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { play } from '../../web-client/sdk/play.ts';
-import { ROOT, startPlatform, TAG, type TestPlatform } from '../support/platform.ts';
+import { ROOT, TAG } from '../support/paths.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
 type Resources = Record<string, { Type: string; Properties: unknown }>;
 type Edit = (resources: Resources) => void;

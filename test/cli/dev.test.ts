@@ -8,13 +8,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
 import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { Accounts } from '../../web-client/sdk/index.ts';
-import {
-  CHECKOUT,
-  configFile,
-  gameFiles,
-  scratchFolder,
-  scratchProject,
-} from '../infra/scratch.ts';
+import { configFile, gameFiles, scratchFolder, scratchProject } from '../infra/scratch.ts';
+import { ROOT } from '../support/paths.ts';
 
 function smallProject(): string {
   const maps = { 'one/maps/a.txt': '#.' };
@@ -23,7 +18,7 @@ function smallProject(): string {
 
 /** Starts the real command, as a user would in the folder `cwd`. */
 function dev(cwd: string, ...flags: string[]) {
-  const child = spawn(process.execPath, [join(CHECKOUT, 'cli/bin.js'), 'dev', ...flags], { cwd });
+  const child = spawn(process.execPath, [join(ROOT, 'cli/bin.js'), 'dev', ...flags], { cwd });
   onTestFinished(() => void child.kill('SIGKILL'));
   const output = { stdout: '', stderr: '' };
   child.stdout.on('data', (chunk) => (output.stdout += chunk));

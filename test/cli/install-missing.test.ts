@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CHECKOUT, scratchFolder, type Files } from '../infra/scratch.ts';
+import { scratchFolder, type Files } from '../infra/scratch.ts';
+import { ROOT } from '../support/paths.ts';
 
 const lock = (packages: object) => JSON.stringify({ packages });
 const WANTED = {
@@ -27,7 +28,7 @@ function run(files: Files, npmExitCode = 0) {
   });
   chmodSync(join(cwd, 'bin/npm'), 0o755);
   const env = { PATH: `${join(cwd, 'bin')}${delimiter}${process.env['PATH']}` };
-  const script = join(CHECKOUT, 'cli/install-missing.js');
+  const script = join(ROOT, 'cli/install-missing.js');
   return spawnSync(process.execPath, [script], { cwd, env, encoding: 'utf8' });
 }
 

@@ -4,7 +4,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { fetchRecording } from '../../web-client/sdk/api/fetch-recording.ts';
 import { ApiClient } from '../../web-client/sdk/index.ts';
 import { scratchFolder } from '../infra/scratch.ts';
-import { ROOT, startPlatform, TAG } from '../support/platform.ts';
+import { ROOT, TAG } from '../support/paths.ts';
+import { startPlatform } from '../support/platform.ts';
 
 const BIN = `${ROOT}cli/bin.js`;
 

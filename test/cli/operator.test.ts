@@ -7,7 +7,8 @@ import { withStore } from '../../cli/operator/with-store.ts';
 import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
 import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { Accounts } from '../../web-client/sdk/index.ts';
-import { CHECKOUT, configFile, gameFiles, scratchProject } from '../infra/scratch.ts';
+import { configFile, gameFiles, scratchProject } from '../infra/scratch.ts';
+import { ROOT } from '../support/paths.ts';
 
 test("operator add and remove work with the deployer's keys, and are audited", async () => {
   const files = { ...configFile({ games: ['one'] }), ...gameFiles('one'), 'one/maps/a.txt': '#.' };
@@ -25,7 +26,7 @@ test("operator add and remove work with the deployer's keys, and are audited", a
     AWS_EC2_METADATA_DISABLED: 'true',
   };
   const operator = async (...words: string[]) => {
-    const line = [join(CHECKOUT, 'cli/bin.js'), 'operator', ...words];
+    const line = [join(ROOT, 'cli/bin.js'), 'operator', ...words];
     return (await promisify(execFile)(process.execPath, line, { env })).stdout;
   };
 

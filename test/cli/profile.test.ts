@@ -6,7 +6,7 @@ import { advise } from '../../cli/profile/advice.ts';
 import { costsOf } from '../../cli/profile/costs.ts';
 import { measure } from '../../cli/profile/measure.ts';
 import { formatProfile } from '../../cli/profile/print-report.ts';
-import { ROOT, TAG } from '../support/platform.ts';
+import { ROOT, TAG } from '../support/paths.ts';
 
 const invokeMs = { p50: 20, p99: 100 };
 const quick = { mean: 0.1, p99: 0.2 };

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { ApiClient } from '../../web-client/sdk/index.ts';
 import { scratchFolder } from '../infra/scratch.ts';
-import { ROOT, startPlatform, TAG } from '../support/platform.ts';
+import { ROOT, TAG } from '../support/paths.ts';
+import { startPlatform } from '../support/platform.ts';
 
 function replay(...words: string[]) {
   return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {

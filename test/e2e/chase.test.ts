@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { METRIC_NAMESPACE, METRICS } from '../../engine/contracts/metrics.ts';
 import { listWatchedMetrics, metricKey } from '../../local-emulator/index.ts';
-import { publicMap, startPlatform, type TestPlatform } from '../support/platform.ts';
+import { publicMap } from '../support/paths.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
 let platform: TestPlatform;
 afterEach(() => platform.stop());

@@ -14,7 +14,8 @@ import chase from '../../games/chase/rules.ts';
 import { configFile, scratchProject } from '../infra/scratch.ts';
 import ai from '../projects/tag/game/ai.ts';
 import tag from '../projects/tag/game/rules.ts';
-import { startPlatform, TAG, type TestPlatform } from '../support/platform.ts';
+import { TAG } from '../support/paths.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
 /** The game of tag, with an edit to its rules. */
 function tagWith(from: string, to: string) {

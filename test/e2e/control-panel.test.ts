@@ -4,7 +4,7 @@ import { createRoom } from '../../engine/contracts/api/lobby.ts';
 import { ApiClient, describeRoom } from '../../web-client/sdk/index.ts';
 import { findBrowser } from '../support/browser.ts';
 import { review, usePlatformInBrowser } from '../support/in-browser.ts';
-import { TAG } from '../support/platform.ts';
+import { TAG } from '../support/paths.ts';
 
 const PATIENCE = { timeout: 30_000, interval: 250 };
 

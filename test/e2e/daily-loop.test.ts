@@ -8,7 +8,7 @@ import { SOCKET_PATH } from '../../cli/dev/page/messages.ts';
 import { configFile, scratchProject } from '../infra/scratch.ts';
 import { findBrowser, launchBrowser, openPhone } from '../support/browser.ts';
 import { review, untilPlaying } from '../support/in-browser.ts';
-import { TAG } from '../support/platform.ts';
+import { TAG } from '../support/paths.ts';
 
 const original = (name: string) => readFileSync(`${TAG}/game/${name}`, 'utf8');
 

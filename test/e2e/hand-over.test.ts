@@ -1,5 +1,6 @@
 import { afterEach, expect, it } from 'vitest';
-import { startPlatform, TAG, type TestPlatform } from '../support/platform.ts';
+import { TAG } from '../support/paths.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
 let platform: TestPlatform;
 afterEach(() => platform.stop());

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { configFile, scratchProject } from '../infra/scratch.ts';
 import { findBrowser } from '../support/browser.ts';
 import { press, untilPlaying, usePlatformInBrowser } from '../support/in-browser.ts';
-import { TAG } from '../support/platform.ts';
+import { TAG } from '../support/paths.ts';
 
 /** The game of tag, with an edit to its rules. */
 function tagWith(from: string, to: string) {

@@ -14,7 +14,7 @@ import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { play } from '../../web-client/sdk/play.ts';
 import { scratchDirectory } from '../local-emulator/support/assembly.ts';
 import { findBrowser, launchBrowser, openPhone } from '../support/browser.ts';
-import { ROOT } from '../support/platform.ts';
+import { ROOT } from '../support/paths.ts';
 
 /** A runner that nobody steers eats this much, so only a higher score shows that one was kept. */
 const UNSTEERED_SCORE = 20;

@@ -10,7 +10,8 @@ import rules from '../../cli/init/template/game/rules.ts';
 import { scratchProject } from '../infra/scratch.ts';
 import { findBrowser, launchBrowser, openPhone, screenshot } from '../support/browser.ts';
 import { docExample } from '../support/doc-examples.ts';
-import { ROOT, startPlatform, type TestPlatform } from '../support/platform.ts';
+import { ROOT } from '../support/paths.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
 const TEMPLATE = join(ROOT, 'cli/init/template');
 

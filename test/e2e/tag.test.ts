@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, it } from 'vitest';
 import { ApiClient, type Settlement } from '../../web-client/sdk/index.ts';
-import { startPlatform, TAG, type TestPlatform } from '../support/platform.ts';
+import { TAG } from '../support/paths.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
 let platform: TestPlatform | undefined;
 afterEach(() => platform?.stop());

@@ -6,7 +6,8 @@ import { DynamoTable } from '../../functions/aws/dynamo-table.ts';
 import { SignedClient } from '../../functions/aws/signed-client.ts';
 import { when, type Condition, type Table } from '../../functions/store/table.ts';
 import { MemoryTable } from '../simulation/memory-table.ts';
-import { startPlatform, TAG, type TestPlatform } from '../support/platform.ts';
+import { TAG } from '../support/paths.ts';
+import { startPlatform, type TestPlatform } from '../support/platform.ts';
 
 let platform: TestPlatform;
 let dynamo: Table;

@@ -7,9 +7,10 @@ import { createBuildFolder, removeBuildFolder } from '../../infra/bundling/build
 import { FUNCTION_NAMES } from '../../infra/function-names.ts';
 import { bundleProject } from '../../infra/bundling/bundle.ts';
 import { loadProject } from '../../infra/project.ts';
-import { CHECKOUT, configFile, gameFiles, scratchFolder, scratchProject } from './scratch.ts';
+import { ROOT } from '../support/paths.ts';
+import { configFile, gameFiles, scratchFolder, scratchProject } from './scratch.ts';
 
-const project = await loadProject({ directory: CHECKOUT });
+const project = await loadProject({ directory: ROOT });
 const bundle = await bundleProject(project);
 afterAll(() => removeBuildFolder(bundle.directory));
 
@@ -49,10 +50,8 @@ test('only the master has any of the AWS SDK, for its events', () => {
 });
 
 test('no client code reaches Lambda, and no map reader ships at all', () => {
-  expect(partsThatRead((source) => source.startsWith(join(CHECKOUT, 'web-client')))).toEqual([
-    'site',
-  ]);
-  expect(partsThatRead((source) => source.startsWith(join(CHECKOUT, 'infra')))).toEqual([]);
+  expect(partsThatRead((source) => source.startsWith(join(ROOT, 'web-client')))).toEqual(['site']);
+  expect(partsThatRead((source) => source.startsWith(join(ROOT, 'infra')))).toEqual([]);
 });
 
 test('master, slave, api and client carry the same code hash', () => {

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { readContext } from '../../infra/stack/context.ts';
-import { CHECKOUT } from './scratch.ts';
+import { ROOT } from '../support/paths.ts';
 import { emptyBundle, quickApp, synthesize } from './stack-template.ts';
 
 // The examples get the real entry, with the slow bundling left out.
@@ -14,7 +14,7 @@ vi.mock('ghostloop/cdk', async () => ({
 
 const PAGES = ['construct', 'operating', 'deploy', 'events', 'limits', 'costs'];
 
-const read = (path: string) => readFileSync(join(CHECKOUT, path), 'utf8');
+const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 const captures = (text: string, pattern: RegExp) =>
   [...text.matchAll(pattern)].map(([, capture = '']) => capture);
 
@@ -80,8 +80,8 @@ test.each(PAGES)('the links of docs/%s.md lead to a page and a heading', (page) 
 });
 
 // Inside the checkout, so that the examples find the packages that they import.
-mkdirSync(join(CHECKOUT, 'test-results'), { recursive: true });
-const folder = mkdtempSync(join(CHECKOUT, 'test-results', 'cdk-examples-'));
+mkdirSync(join(ROOT, 'test-results'), { recursive: true });
+const folder = mkdtempSync(join(ROOT, 'test-results', 'cdk-examples-'));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 const examples = ['construct', 'operating'].flatMap((page) =>
@@ -95,7 +95,7 @@ const examples = ['construct', 'operating'].flatMap((page) =>
 test('the examples compile', () => {
   const config = { extends: '../../tsconfig.json', include: [], files: examples };
   writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify(config));
-  const tsc = join(CHECKOUT, 'node_modules', 'typescript', 'bin', 'tsc');
+  const tsc = join(ROOT, 'node_modules', 'typescript', 'bin', 'tsc');
   const { status, stdout } = spawnSync(process.execPath, [tsc, '-p', folder], { encoding: 'utf8' });
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
 });

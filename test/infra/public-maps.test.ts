@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { solveQueries } from '../../cli/map/solve.ts';
@@ -8,16 +8,12 @@ import { Random } from '../../engine/game/random.ts';
 import { Tile } from '../../engine/world/grid-map.ts';
 import { readMap } from '../../infra/maps/read-map.ts';
 import { LENGTH_TOLERANCE, readScenario } from '../../infra/maps/scenario.ts';
-import { CHECKOUT } from './scratch.ts';
+import { publicMap } from '../support/paths.ts';
 
-const FOLDER = process.env['GHOSTLOOP_PUBLIC_MAPS'] ?? join(CHECKOUT, '..', 'shared', 'maps');
-const TABLE = join(FOLDER, 'expected.tsv');
-const isPresent = existsSync(TABLE);
+const TABLE = publicMap('expected.tsv');
+const FOLDER = dirname(TABLE ?? '');
+const isPresent = TABLE !== undefined;
 const SAMPLED_QUERIES = 8;
-
-if (!isPresent) {
-  process.stderr.write(`SKIPPED: the tests on public maps, since there is no ${TABLE}.\n`);
-}
 
 /** A row is: file, flags, then width, height and walls, or "refused" and a word of the message. */
 function rows(): string[][] {

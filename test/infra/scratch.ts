@@ -1,10 +1,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-
-export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+import { ROOT } from '../support/paths.ts';
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -23,7 +21,7 @@ export function scratchFolder(files: Files = {}): string {
 export function scratchProject(files: Files): string {
   const folder = scratchFolder({ 'package.json': '{ "type": "module" }', ...files });
   mkdirSync(join(folder, 'node_modules'));
-  symlinkSync(CHECKOUT, join(folder, 'node_modules', 'ghostloop'), 'junction');
+  symlinkSync(ROOT, join(folder, 'node_modules', 'ghostloop'), 'junction');
   return folder;
 }
 

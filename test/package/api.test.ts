@@ -4,11 +4,12 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { CHECKOUT, scratchFolder } from '../infra/scratch.ts';
+import { scratchFolder } from '../infra/scratch.ts';
+import { ROOT } from '../support/paths.ts';
 import { allCommands, argumentsOf } from './commands.ts';
 import { exportsOf, reachedFrom, type Declaration } from './declarations.ts';
 
-const manifest = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
+const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const ENTRIES = ['index', 'client', 'pathfinding', 'testing', 'cdk'];
 
 const byName = (first: { name: string }, second: { name: string }) =>
@@ -45,7 +46,7 @@ describe('the public API', () => {
       join(folder, 'dist'),
     ];
     execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags], {
-      cwd: CHECKOUT,
+      cwd: ROOT,
       stdio: 'inherit',
     });
   });

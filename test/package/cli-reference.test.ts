@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { CHECKOUT } from '../infra/scratch.ts';
+import { ROOT } from '../support/paths.ts';
 import { allCommands, argumentsOf } from './commands.ts';
 
-const page = readFileSync(join(CHECKOUT, 'docs/cli.md'), 'utf8');
+const page = readFileSync(join(ROOT, 'docs/cli.md'), 'utf8');
 const sections = page.split(/^## /m).map((text) => ({ title: text.split('\n')[0], text }));
 
 /** The rows of a section's table, and of the groups of flags that it links to. */

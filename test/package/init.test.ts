@@ -4,18 +4,17 @@ import { format } from 'prettier';
 import { describe, expect, it } from 'vitest';
 import { projectNeeds } from '../../cli/init/needs.ts';
 import { writeProject } from '../../cli/init/write-project.ts';
-import { CHECKOUT, scratchFolder } from '../infra/scratch.ts';
+import { scratchFolder } from '../infra/scratch.ts';
+import { ROOT } from '../support/paths.ts';
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
 const manifestOf = (folder: string) => JSON.parse(read(folder, 'package.json'));
 
 describe("the template's rules and AI", () => {
-  const sources = ['rules', 'ai'].map((name) =>
-    read(CHECKOUT, `cli/init/template/game/${name}.ts`),
-  );
+  const sources = ['rules', 'ai'].map((name) => read(ROOT, `cli/init/template/game/${name}.ts`));
 
   it('take at most 60 formatted lines, with imports and comments', async () => {
-    const style = { ...JSON.parse(read(CHECKOUT, '.prettierrc.json')), parser: 'typescript' };
+    const style = { ...JSON.parse(read(ROOT, '.prettierrc.json')), parser: 'typescript' };
     const text = (await Promise.all(sources.map((source) => format(source, style)))).join('');
     expect(text.split('\n').filter(Boolean).length).toBeLessThanOrEqual(60);
     expect(text).not.toContain('prettier-ignore');
@@ -32,12 +31,12 @@ describe("the template's rules and AI", () => {
 describe('ghostloop init', () => {
   it('makes the folder, and a name that npm accepts', () => {
     const folder = join(scratchFolder(), 'new', 'My Game!');
-    expect(writeProject(folder, CHECKOUT)).toEqual([]);
+    expect(writeProject(folder, ROOT)).toEqual([]);
     expect(manifestOf(folder)).toMatchObject({
       name: 'my-game',
       private: true,
       type: 'module',
-      dependencies: { ghostloop: `file:${relative(folder, CHECKOUT)}` },
+      dependencies: { ghostloop: `file:${relative(folder, ROOT)}` },
     });
     expect(read(folder, '.gitignore')).toContain('.ghostloop');
   });
@@ -52,7 +51,7 @@ describe('ghostloop init', () => {
         dependencies: { ghostloop: 'file:mine.tgz', vitest: '4.0.0' },
       }),
     });
-    expect(writeProject(folder, CHECKOUT)).toEqual(['README.md']);
+    expect(writeProject(folder, ROOT)).toEqual(['README.md']);
     expect(read(folder, 'README.md')).toBe('Mine');
     const { devDependencies, ...rest } = manifestOf(folder);
     expect(rest).toEqual({
@@ -62,7 +61,7 @@ describe('ghostloop init', () => {
       dependencies: { ghostloop: 'file:mine.tgz', vitest: '4.0.0' },
     });
     expect(devDependencies).not.toHaveProperty('vitest');
-    expect(devDependencies.typescript).toBe(manifestOf(CHECKOUT).devDependencies.typescript);
+    expect(devDependencies.typescript).toBe(manifestOf(ROOT).devDependencies.typescript);
   });
 
   it.each([
@@ -73,7 +72,7 @@ describe('ghostloop init', () => {
     [{ 'package.json': '{}', 'lib/server.js': '' }, /would change how the scripts/],
   ])('writes nothing into %j', (files, reason) => {
     const folder = scratchFolder(files);
-    expect(() => writeProject(folder, CHECKOUT)).toThrow(reason);
+    expect(() => writeProject(folder, ROOT)).toThrow(reason);
     expect(readdirSync(folder)).toHaveLength(Object.keys(files).length);
     expect(existsSync(join(folder, 'app.ts'))).toBe(false);
   });
@@ -89,7 +88,7 @@ describe('ghostloop init', () => {
       'node_modules/.package-lock.json': JSON.stringify({
         packages: { 'node_modules/ghostloop': { resolved } },
       }),
-      'node_modules/ghostloop/package.json': read(CHECKOUT, 'package.json'),
+      'node_modules/ghostloop/package.json': read(ROOT, 'package.json'),
     });
     const needs = projectNeeds(join(host, 'node_modules/ghostloop'), join(host, 'below'));
     expect(needs.dependencies).toEqual({ ghostloop: expected });

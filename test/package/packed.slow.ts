@@ -24,8 +24,8 @@ import type { Page } from 'playwright-core';
 import { parseSync } from 'vite';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { COATS } from '../../cli/init/template/game/sprites.ts';
-import { CHECKOUT } from '../infra/scratch.ts';
 import { findBrowser, launchBrowser, openPhone, screenshot } from '../support/browser.ts';
+import { ROOT } from '../support/paths.ts';
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'ghostloop-')));
 const repository = join(root, 'repository');
@@ -129,9 +129,9 @@ const SYNTHESIZED = {
 };
 
 beforeAll(async () => {
-  const listed = await run(CHECKOUT, 'git', 'ls-files', '-co', '--exclude-standard', '-z');
-  for (const file of listed.split('\0').filter((name) => name && existsSync(join(CHECKOUT, name))))
-    cpSync(join(CHECKOUT, file), join(repository, file));
+  const listed = await run(ROOT, 'git', 'ls-files', '-co', '--exclude-standard', '-z');
+  for (const file of listed.split('\0').filter((name) => name && existsSync(join(ROOT, name))))
+    cpSync(join(ROOT, file), join(repository, file));
   await run(repository, 'git', 'init');
   await run(repository, 'git', 'add', '.');
   await run(
@@ -145,7 +145,7 @@ beforeAll(async () => {
     '-m',
     'Copy',
   );
-  symlinkSync(join(CHECKOUT, 'node_modules'), join(repository, 'node_modules'));
+  symlinkSync(join(ROOT, 'node_modules'), join(repository, 'node_modules'));
   [packed] = JSON.parse(await run(repository, 'npm', 'pack', '--json', '--pack-destination', root));
 });
 afterAll(() => rmSync(root, { recursive: true, force: true }));

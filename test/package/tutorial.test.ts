@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { writeProject } from '../../cli/init/write-project.ts';
 import { loadProject } from '../../infra/project.ts';
-import { CHECKOUT, scratchFolder } from '../infra/scratch.ts';
+import { scratchFolder } from '../infra/scratch.ts';
+import { ROOT } from '../support/paths.ts';
 import { allCommands } from './commands.ts';
 
-const tutorial = readFileSync(join(CHECKOUT, 'docs/tutorial.md'), 'utf8');
+const tutorial = readFileSync(join(ROOT, 'docs/tutorial.md'), 'utf8');
 
 const blocksIn = (text: string) =>
   [...text.matchAll(/^```(\w*)\n([^]*?)^```$/gm)].map(([, language, code]) => ({ language, code }));
@@ -38,20 +39,16 @@ function patch(text: string, hunk: string) {
 
 function startProject() {
   const project = scratchFolder();
-  writeProject(project, CHECKOUT);
+  writeProject(project, ROOT);
   mkdirSync(join(project, 'node_modules'));
-  symlinkSync(CHECKOUT, join(project, 'node_modules/ghostloop'), 'junction');
+  symlinkSync(ROOT, join(project, 'node_modules/ghostloop'), 'junction');
   for (const name of ['@types', 'aws-cdk-lib', 'vitest'])
-    symlinkSync(
-      join(CHECKOUT, 'node_modules', name),
-      join(project, 'node_modules', name),
-      'junction',
-    );
+    symlinkSync(join(ROOT, 'node_modules', name), join(project, 'node_modules', name), 'junction');
   return project;
 }
 
 function run(cwd: string, tool: string, ...args: string[]) {
-  const program = [join(CHECKOUT, 'node_modules', tool), ...args];
+  const program = [join(ROOT, 'node_modules', tool), ...args];
   const { status, stdout, stderr } = spawnSync(process.execPath, program, {
     cwd,
     encoding: 'utf8',

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { expect, vi } from 'vitest';
 import { WebSocket } from 'ws';
@@ -12,19 +10,7 @@ import { controlClient } from '../../local-emulator/index.ts';
 import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
 import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { play, type PlayOptions } from '../../web-client/sdk/play.ts';
-
-const fromRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-
-export const ROOT = fromRoot('');
-export const TAG = fromRoot('test/projects/tag');
-
-/** A public map, if the folder of them lies beside the checkout. */
-export function publicMap(name: string) {
-  const path = fromRoot(`../shared/maps/${name}`);
-  if (existsSync(path)) return path;
-  console.warn(`SKIPPED: the tests on the public map ${name}, which is not beside the checkout.`);
-  return undefined;
-}
+import { ROOT } from './paths.ts';
 
 /** A call that timed out and was made up for says only that this machine is busy. */
 function isProblem(level: string, line: string) {

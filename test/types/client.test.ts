@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { CHECKOUT, scratchProject } from '../infra/scratch.ts';
+import { scratchProject } from '../infra/scratch.ts';
 import { docExample } from '../support/doc-examples.ts';
+import { ROOT } from '../support/paths.ts';
 
-const read = (path: string) => readFileSync(join(CHECKOUT, path), 'utf8');
+const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 
 const START = `
   import * as sdk from 'ghostloop/client';
@@ -84,12 +85,8 @@ it("the compiler takes right programs, the manual's among them, and names each m
     ...Object.fromEntries(wrong),
   });
   for (const name of ['@types', 'pixi.js'])
-    symlinkSync(
-      join(CHECKOUT, 'node_modules', name),
-      join(folder, 'node_modules', name),
-      'junction',
-    );
-  const compiler = join(CHECKOUT, 'node_modules/typescript/bin/tsc');
+    symlinkSync(join(ROOT, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
+  const compiler = join(ROOT, 'node_modules/typescript/bin/tsc');
   const { stdout } = spawnSync(process.execPath, [compiler, '--pretty', 'false'], {
     cwd: folder,
     encoding: 'utf8',

@@ -12,7 +12,7 @@ import { loadProject } from '../../infra/project.ts';
 import { Outbox } from '../../web-client/sdk/wire/outbox.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';
 import { World } from '../simulation/world.ts';
-import { ROOT } from '../support/platform.ts';
+import { ROOT } from '../support/paths.ts';
 import { openRoom, playFor, untilPlaying } from '../support/simulated.ts';
 
 describe('prediction, in the chase', async () => {

@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { Tile } from 'ghostloop';
 import { FlowField, Direction, UNREACHED } from 'ghostloop/pathfinding';
 import { expect, test } from 'vitest';
 import { buildMaze, MAX_PELLETS, type Maze } from '../../../games/chase/rules/maze.ts';
 import { SIGHT_TILES } from '../../../games/chase/rules/sight.ts';
 import { readMap } from '../../../infra/maps/read-map.ts';
+import { publicMap } from '../../support/paths.ts';
 import {
   cellAt,
   defaultMap,
@@ -18,9 +17,7 @@ import {
   wander,
 } from './support.ts';
 
-const DEN = fileURLToPath(new URL('../../../../shared/maps/movingai/den520d.map', import.meta.url));
-if (!existsSync(DEN))
-  process.stderr.write(`SKIPPED: the chase on den520d, since there is no ${DEN}.\n`);
+const DEN = publicMap('movingai/den520d.map');
 
 function unreachable({ floor, starts, homes, corners, pellets }: Maze) {
   const field = new FlowField(floor).spread(present(starts[0]));
@@ -101,7 +98,7 @@ test('sight reaches through a tunnel', () => {
   expect([...room.scene(0).view.ghosts.keys()]).toEqual([0]);
 });
 
-test.runIf(existsSync(DEN))('512 ghosts play on den520d, all on floor that can be reached', () => {
+test.runIf(DEN)('512 ghosts play on den520d, all on floor that can be reached', () => {
   const room = start({ map: readMap(DEN), ghosts: 512, endless: true });
   expect(room.world.pellets.length).toBeLessThanOrEqual(MAX_PELLETS);
   expect(unreachable(room.world)).toEqual([]);
