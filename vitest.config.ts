@@ -1,9 +1,13 @@
 import { defineConfig } from 'vitest/config';
+import { SlowFirst } from './test/support/slow-first.ts';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts', 'cli/init/template/test/*.test.ts'],
-    globalSetup: ['test/support/require-browser.ts'],
+    globalSetup: ['test/support/require-browser.ts', 'test/support/shared-builds.ts'],
+    sequence: { sequencer: SlowFirst },
+    // A larger nursery means fewer collections.
+    execArgv: ['--min-semi-space-size=32', '--max-semi-space-size=32'],
     // Most of the slow tests wait on a match in real time, and leave the cores idle.
     maxWorkers: 3,
     // Generous, since no test measures time: they wait for conditions or own the clock.

@@ -7,7 +7,6 @@ import { loadProject, type ProjectOptions } from '../infra/project.ts';
 import type { Resynthesizer } from '../infra/resynthesize.ts';
 import type { DeploymentProps } from '../infra/stack/props.ts';
 import type { AssemblyLocation, EmulatorOptions } from '../local-emulator/index.ts';
-import { editTemplateFile, type Template } from './template-file.ts';
 
 /** Lambda's usual concurrency quota, which the emulated account has unless it is a new one. */
 const ACCOUNT_CONCURRENCY = 1000;
@@ -20,8 +19,6 @@ export interface BuildOptions extends ProjectOptions, BundleOptions {
   readonly directPosts?: number | undefined;
   /** Overrides of the construct's props. */
   readonly props?: DeploymentProps | undefined;
-  /** Changes the template before the emulator reads it, to see what a mistake in it would do. */
-  readonly editTemplate?: ((template: Template) => void) | undefined;
   /** Calls the build off at the end of its present step. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -57,7 +54,6 @@ export class LocalBuilder {
         lambdaConcurrency: options.cloud === 'new-account' ? undefined : ACCOUNT_CONCURRENCY,
         ...options.props,
       });
-      if (options.editTemplate) editTemplateFile(templateFile, options.editTemplate);
       this.#bundleFolders.add(bundle.directory);
       const version = createHash('sha256').update(readFileSync(templateFile)).digest('hex');
       return { bundle, assembly, version: version.slice(0, 12) };

@@ -16,14 +16,7 @@ test('two platforms start at once from one project, each with its own settings',
   });
   const [usual, newAccount] = await Promise.all([
     start({ directory, policy: 'fixed', props: { roomsPerMaster: 2 } }),
-    start({
-      directory,
-      cloud: 'new-account',
-      editTemplate: ({ Resources }) => {
-        const table = Object.values(Resources).find(({ Type }) => Type === 'AWS::DynamoDB::Table');
-        if (table?.Properties) table.Properties['TableName'] = 'edited';
-      },
-    }),
+    start({ directory, cloud: 'new-account' }),
   ]);
 
   expect(usual.environmentOf('master')).toMatchObject({
@@ -33,6 +26,5 @@ test('two platforms start at once from one project, each with its own settings',
   });
   expect(newAccount.environmentOf('master')).toMatchObject({
     [ENVIRONMENT.lambdaConcurrency]: '15',
-    [ENVIRONMENT.tableName]: 'edited',
   });
 });

@@ -3,14 +3,22 @@ import { expect, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import type { LoadPlan } from '../../cli/load/plan.ts';
 import { playLoad } from '../../cli/load/play-load.ts';
-import { startLocalPlatform, type LocalPlatformOptions } from '../../cli/local-platform.ts';
+import type { BuildOptions, LocalPlatformOptions } from '../../cli/local-platform.ts';
 import { clientGameOf } from '../../cli/project-games.ts';
 import { toItem } from '../../functions/aws/dynamo-expressions.ts';
-import { controlClient } from '../../local-emulator/index.ts';
+import { loadProject } from '../../infra/project.ts';
+import { controlClient, startEmulator } from '../../local-emulator/index.ts';
 import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
 import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { play, type PlayOptions } from '../../web-client/sdk/play.ts';
 import { ROOT } from './paths.ts';
+import { copyOfBuild } from './shared-builds.ts';
+import { editTemplateOf, type Template } from './template-file.ts';
+
+interface Choices extends Partial<LocalPlatformOptions> {
+  /** Changes the template before the emulator reads it, to see what a mistake in it would do. */
+  readonly editTemplate?: (template: Template) => void;
+}
 
 /** A call that timed out and was made up for says only that this machine is busy. */
 function isProblem(level: string, line: string) {
@@ -18,14 +26,16 @@ function isProblem(level: string, line: string) {
 }
 
 /** The whole stack on the emulator, with what a test needs to play on it. */
-export async function startPlatform(options: Partial<LocalPlatformOptions> = {}) {
+export async function startPlatform({ editTemplate, ...choices }: Choices = {}) {
+  const options = { directory: ROOT, ...choices };
   const problems: string[] = [];
-  const platform = await startLocalPlatform({
-    directory: ROOT,
+  const [assembly, project] = await Promise.all([copyOfBuild(options), loadProject(options)]);
+  if (editTemplate) editTemplateOf(assembly, editTemplate);
+  const emulator = await startEmulator({
     onLog: ({ level, line }) => isProblem(level, line) && problems.push(line),
     ...options,
+    ...assembly,
   });
-  const { emulator, project } = platform;
   const [game] = project.games;
   if (game === undefined) throw new Error('The project has no game.');
   const addresses = await fetchAddresses(emulator.url);
@@ -33,11 +43,17 @@ export async function startPlatform(options: Partial<LocalPlatformOptions> = {})
   const connect = (api: ApiClient, how: PlayOptions = {}) =>
     play(api, clientGameOf(game), { openSocket, ...how });
   return {
-    ...platform,
+    emulator,
+    project,
+    assembly,
     game,
     addresses,
     problems,
     connect,
+    stop: () => emulator.stop(),
+
+    redeploy: async (changes: Partial<BuildOptions>) =>
+      emulator.deploy(await copyOfBuild({ ...options, ...changes })),
 
     /** A new guest, in quick play, once the first view has come. */
     async join(this: void, how: PlayOptions = {}, api = new ApiClient(addresses)) {

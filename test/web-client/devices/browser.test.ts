@@ -26,7 +26,9 @@ beforeAll(async () => {
 afterAll(() => browser.close());
 
 async function open() {
-  const { page, errors } = await openPhone(browser, 'about:blank');
+  const { page, errors } = await openPhone(browser, 'about:blank', undefined, {
+    deviceScaleFactor: 2,
+  });
   await page.setContent(HTML);
   await page.addScriptTag({ content: script });
   return {
