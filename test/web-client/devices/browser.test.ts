@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Direction } from 'ghostloop/pathfinding';
-import { launchBrowser, openPhone, screenshot, swipe } from '../../support/browser.ts';
+import { findBrowser, launchBrowser, openPhone, screenshot, swipe } from '../../support/browser.ts';
 
 const { up, right, down, left } = Direction;
 
@@ -39,7 +39,7 @@ async function open() {
   };
 }
 
-describe('in a browser', () => {
+describe.skipIf(findBrowser() === undefined)('in a browser', () => {
   it('keys and swipes steer, but not keys typed in a field or with Control', async () => {
     const { page, seen } = await open();
     for (const key of ['ArrowUp', 'd', 'Control+s', 'x']) await page.keyboard.press(key);
