@@ -1,26 +1,34 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { SlowFirst } from './test/support/slow-first.ts';
+import { TEST_SETTINGS } from './test/support/test-settings.ts';
+
+const files = ['test', 'cli/init/template/test'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.test.ts'))
+    .map((name) => `${folder}/${name.replaceAll('\\', '/')}`),
+);
+const replacesModules = (file: string): boolean =>
+  /vi\.(mock|resetModules)\(/.test(readFileSync(file, 'utf8'));
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts', 'cli/init/template/test/*.test.ts'],
     globalSetup: ['test/support/require-browser.ts', 'test/support/shared-builds.ts'],
     sequence: { sequencer: SlowFirst },
-    // A larger nursery means fewer collections.
-    execArgv: ['--min-semi-space-size=32', '--max-semi-space-size=32'],
     // Most of the slow tests wait on a match in real time, and leave the cores idle.
     maxWorkers: 3,
-    // Generous, since no test measures time: they wait for conditions or own the clock.
-    testTimeout: 60_000,
-    hookTimeout: 90_000,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
-    env: {
-      AWS_ACCESS_KEY_ID: 'test',
-      AWS_SECRET_ACCESS_KEY: 'test',
-      AWS_REGION: 'us-east-1',
-      AWS_EC2_METADATA_DISABLED: 'true',
-      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
-      AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
-    },
+    projects: [
+      {
+        // Loading and warming the code again for each file would be a third of the run.
+        test: {
+          ...TEST_SETTINGS,
+          name: 'shared',
+          include: files.filter((file) => !replacesModules(file)),
+          isolate: false,
+          setupFiles: ['test/support/leave-no-trace.ts'],
+        },
+      },
+      { test: { ...TEST_SETTINGS, name: 'isolated', include: files.filter(replacesModules) } },
+    ],
   },
 });
