@@ -16,7 +16,7 @@ function work(): void {
 /** How long a fixed piece of work takes here. The best round counts: the first ones compile it. */
 export function checkHardwareMs(clock: Clock): number {
   let bestMs = Infinity;
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < ROUNDS && bestMs > 0; round++) {
     const startMs = clock.now();
     work();
     bestMs = Math.min(bestMs, clock.now() - startMs);

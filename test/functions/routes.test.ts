@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import * as client from 'ghostloop/client';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { PATH_PARAMETER, type Route } from '../../engine/contracts/api/route.ts';
 import { errorCodesOf } from '../../functions/services/http/openapi.ts';
 import { createRoutes, endpointsOf } from '../../functions/services/routes.ts';
@@ -8,6 +8,10 @@ import { storeOn } from '../../functions/store/store.ts';
 import { ledgerBuild } from '../simulation/ledger.ts';
 import { World, type WorldSetup } from '../simulation/world.ts';
 import { apiOf } from '../support/simulated-api.ts';
+
+vi.mock('../../functions/services/accounts/password-cost.ts', () => ({
+  PASSWORD_COST: { N: 16, r: 8, p: 1 },
+}));
 
 const ROLES = ['stranger', 'guest', 'player', 'owner', 'operator'] as const;
 const PASSWORD = 'correct horse battery';

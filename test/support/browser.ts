@@ -29,6 +29,26 @@ export function findBrowser(environment = process.env) {
   return chosen || [...onPath, MAC_CHROME].find(isExecutable);
 }
 
+/** Chromium heeds only the last such list, so this one repeats what matters of Playwright's. */
+const DISABLED_FEATURES = [
+  // These call out by themselves.
+  'MediaRouter',
+  'OptimizationHints',
+  'NetworkTimeServiceQuerying',
+  'PreconnectToSearch',
+  'AimEnabled',
+  // These change how a page loads or closes.
+  'HttpsUpgrades',
+  'HttpsFirstBalancedModeAutoEnable',
+  'PaintHolding',
+  'DestroyProfileOnBrowserClose',
+  // Pages of the browser's own, which cost a second of CPU for each window.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+];
+
 const launchOptions = () => ({
   executablePath: findBrowser(),
   args: [
@@ -37,6 +57,7 @@ const launchOptions = () => ({
     '--disable-sync',
     '--disable-quic',
     '--disable-gpu',
+    `--disable-features=${DISABLED_FEATURES.join(',')}`,
     '--no-first-run',
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
   ],
