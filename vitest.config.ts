@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
-import { SlowFirst } from './test/support/slow-first.ts';
+import { Interleaved } from './test/support/interleaved.ts';
 import { TEST_SETTINGS } from './test/support/test-settings.ts';
 
 const files = ['test', 'cli/init/template/test'].flatMap((folder) =>
@@ -14,7 +14,7 @@ const replacesModules = (file: string): boolean =>
 export default defineConfig({
   test: {
     globalSetup: ['test/support/require-browser.ts', 'test/support/shared-builds.ts'],
-    sequence: { sequencer: SlowFirst },
+    sequence: { sequencer: Interleaved },
     // Most of the slow tests wait on a match in real time, and leave the cores idle.
     maxWorkers: 3,
     projects: [
