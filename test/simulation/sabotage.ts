@@ -6,16 +6,25 @@ type WrapTable = ((table: Table) => Table) | undefined;
 /** A rule, the violation that its absence should cause, and the way to switch it off. */
 export type Sabotage = [string, RegExp, () => WrapTable];
 
+/** Where to start looking for a violation that few seeds show. A stale one costs only time. */
+type FirstSeeds = Readonly<Record<string, number>>;
+
 export function itReports(
   sabotages: Sabotage[],
   simulate: (seed: number, wrapTable: WrapTable) => Promise<{ violations: string[] }>,
+  firstSeeds: FirstSeeds = {},
 ) {
   it.each(sabotages)(
     '%s',
-    async (_rule, violation, sabotage) => {
+    async (rule, violation, sabotage) => {
       const wrapTable = sabotage();
       let found: string[] = [];
-      for (let seed = 1; seed <= 150 && !found.some((text) => violation.test(text)); seed++) {
+      const first = firstSeeds[rule] ?? 1;
+      for (
+        let seed = first;
+        seed < first + 150 && !found.some((text) => violation.test(text));
+        seed++
+      ) {
         found = (await simulate(seed, wrapTable)).violations;
       }
       expect(found).toContainEqual(expect.stringMatching(violation));

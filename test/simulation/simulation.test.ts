@@ -202,5 +202,10 @@ describe('with one rule of the design switched off, it reports', () => {
     ],
   ];
 
-  itReports(SABOTAGES, simulate);
+  itReports(SABOTAGES, simulate, {
+    'a client drops lower epochs': 27,
+    "a sender stops before its master's lease ends": 57,
+    'an effect is kept until its write is confirmed': 23,
+    'an event that the bus refuses is parked': 84,
+  });
 });

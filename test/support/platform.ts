@@ -6,13 +6,12 @@ import { playLoad } from '../../cli/load/play-load.ts';
 import type { BuildOptions, LocalPlatformOptions } from '../../cli/local-platform.ts';
 import { clientGameOf } from '../../cli/project-games.ts';
 import { toItem } from '../../functions/aws/dynamo-expressions.ts';
-import { loadProject } from '../../infra/project.ts';
 import { controlClient, startEmulator } from '../../local-emulator/index.ts';
 import { ApiClient } from '../../web-client/sdk/api/api-client.ts';
 import { fetchAddresses } from '../../web-client/sdk/api/request.ts';
 import { play, type PlayOptions } from '../../web-client/sdk/play.ts';
 import { ROOT } from './paths.ts';
-import { copyOfBuild } from './shared-builds.ts';
+import { copyOfBuild, sharedProject } from './shared-builds.ts';
 import { editTemplateOf, type Template } from './template-file.ts';
 
 interface Choices extends Partial<LocalPlatformOptions> {
@@ -29,7 +28,7 @@ function isProblem(level: string, line: string) {
 export async function startPlatform({ editTemplate, ...choices }: Choices = {}) {
   const options = { directory: ROOT, ...choices };
   const problems: string[] = [];
-  const [assembly, project] = await Promise.all([copyOfBuild(options), loadProject(options)]);
+  const [assembly, project] = await Promise.all([copyOfBuild(options), sharedProject(options)]);
   if (editTemplate) editTemplateOf(assembly, editTemplate);
   const emulator = await startEmulator({
     onLog: ({ level, line }) => isProblem(level, line) && problems.push(line),

@@ -12,10 +12,14 @@ import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import type { LocalPlatformOptions } from '../../cli/local-platform.ts';
 import { createBuildFolder, removeBuildFolder } from '../../infra/bundling/build-folder.ts';
+import { loadProject, type Project, type ProjectOptions } from '../../infra/project.ts';
 import { ROOT } from './paths.ts';
 
 /** The same for all the processes of one run, which inherit it. */
 const runFolder = () => (process.env['GHOSTLOOP_TEST_BUILDS'] ??= createBuildFolder(ROOT));
+
+const keyOf = (options: object) =>
+  createHash('sha256').update(JSON.stringify(options)).digest('hex').slice(0, 16);
 
 /** Runs once before all tests. */
 export default function setup(project: TestProject) {
@@ -32,8 +36,7 @@ export default function setup(project: TestProject) {
  * the first test of a run that asks with these options makes one.
  */
 export async function copyOfBuild(options: LocalPlatformOptions) {
-  const key = createHash('sha256').update(JSON.stringify(options)).digest('hex').slice(0, 16);
-  const original = join(runFolder(), key);
+  const original = join(runFolder(), keyOf(options));
   if (!existsSync(original)) await buildInto(original, options);
   const assemblyDirectory = mkdtempSync(`${original}-copy-`);
   cpSync(original, assemblyDirectory, { recursive: true });
@@ -56,4 +59,14 @@ async function buildInto(folder: string, options: LocalPlatformOptions) {
   } finally {
     builder.removeAll();
   }
+}
+
+const projects = new Map<string, Promise<Project>>();
+
+/** Loaded once in each process. */
+export function sharedProject({ directory, map }: ProjectOptions) {
+  const key = keyOf({ directory, map });
+  const project = projects.get(key) ?? loadProject({ directory, map });
+  projects.set(key, project);
+  return project;
 }

@@ -2,8 +2,8 @@ import type { ViteUserConfig } from 'vitest/config';
 
 /** What holds for every test, in `npm test` and in `npm run test:package`. */
 export const TEST_SETTINGS = {
-  // A larger nursery means fewer collections, and no core is spare for the collector's helpers.
-  execArgv: ['--single-threaded-gc', '--min-semi-space-size=32', '--max-semi-space-size=32'],
+  // No core is spare for the collector's helper threads.
+  execArgv: ['--single-threaded-gc'],
   // Generous, since no test measures time: they wait for conditions or own the clock.
   testTimeout: 60_000,
   hookTimeout: 90_000,

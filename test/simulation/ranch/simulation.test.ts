@@ -52,5 +52,9 @@ describe('with one rule switched off, it reports', () => {
     ],
   ];
 
-  itReports(SABOTAGES, simulateRanch);
+  itReports(SABOTAGES, simulateRanch, {
+    'a choice of moves is durable': 10,
+    'a save is locked to one room': 14,
+    'a save is written back only under its lock': 13,
+  });
 });
