@@ -4,7 +4,6 @@ import { readoutsOf } from './draw/wording.ts';
 import rules from './rules.ts';
 
 export default defineDrawing(rules, {
-  hint: 'Tap anything. Your ranch is saved as you go.',
   start: (match, stage) => new Painter(match, stage),
   readouts: readoutsOf,
 });

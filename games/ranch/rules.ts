@@ -19,7 +19,7 @@ export default defineGame({
   title: 'Pipling Ranch',
   description: 'Raise piplings on your farm, then trade them and try them in the ring.',
   presets: [
-    { name: 'Farm', description: 'Grow, feed, train and breed.', options: {} },
+    { name: 'Farm', description: 'Grow, feed and breed. It saves itself.', options: {} },
     {
       name: 'Market',
       description: 'Trade and fight with three others.',

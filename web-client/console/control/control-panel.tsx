@@ -112,7 +112,7 @@ function Summary({
           Phase: phase,
           Players: `${playerCount} of ${seatCount}`,
           Bots: latest?.bots ?? '–',
-          Frame: latest ? `${frameMsOf(latest).toFixed(1)} ms` : '–',
+          'Frame time': latest ? `${frameMsOf(latest).toFixed(1)} ms` : '–',
           'Rooms on its master': latest?.roomsOnMaster ?? '–',
           'Bill an hour': latest ? `$${usdPerHourOf(latest).toFixed(3)}` : '–',
           [`Bill for ${Math.round(total.spanMs / 1000)} s measured`]: `$${total.usd.toFixed(4)}`,
