@@ -83,7 +83,8 @@ export class ScriptedPlayer {
   #noteView({ frame, epoch, nextWithinFrames }: MatchEvents<unknown>['view']): void {
     const atMs = performance.now();
     if (this.#previous !== undefined) {
-      const pauseMs = atMs - this.#previous.atMs - this.#previous.restMs;
+      // A command ends a rest early.
+      const pauseMs = Math.max(0, atMs - this.#previous.atMs - this.#previous.restMs);
       this.#tally.longestPauseMs = Math.max(this.#tally.longestPauseMs, pauseMs);
       if (epoch !== this.#previous.epoch) this.#tally.masterChangePausesMs.push(pauseMs);
     }

@@ -19,12 +19,16 @@ export function useLoad<Value>(
   const reload = (): void => setRound((earlier) => earlier + 1);
   useEffect(() => {
     let isCurrent = true;
-    load().then(
-      (value) => isCurrent && setState({ value }),
-      (error: unknown) =>
-        isCurrent && setState(({ value }) => ({ value, problem: messageOf(error) })),
-    );
-    const timer = everyMs && setInterval(() => document.hidden || reload(), everyMs);
+    let isLoading = true;
+    load()
+      .finally(() => (isLoading = false))
+      .then(
+        (value) => isCurrent && setState({ value }),
+        (error: unknown) =>
+          isCurrent && setState(({ value }) => ({ value, problem: messageOf(error) })),
+      );
+    // A reload drops the answer that is awaited, so on a slow link none would ever be shown.
+    const timer = everyMs && setInterval(() => isLoading || document.hidden || reload(), everyMs);
     return () => {
       isCurrent = false;
       clearInterval(timer);
