@@ -5,6 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { createCheckedApp } from '../../infra/checked-app.ts';
 import { Ghostloop } from '../../infra/index.ts';
 import { GhostloopStack } from '../../infra/stack/stack.ts';
+import { scratchFolder } from './scratch.ts';
 import { emptyBundle } from './stack-template.ts';
 
 const domain = {
@@ -15,7 +16,7 @@ const domain = {
 
 test('the stack passes cdk-nag and template validation with not even a warning', () => {
   const report = vi.spyOn(console, 'error');
-  const app = createCheckedApp();
+  const app = createCheckedApp({ outdir: scratchFolder() });
   new GhostloopStack(app, 'Ghostloop', { bundle: emptyBundle(['events']) });
   const own = new GhostloopStack(app, 'Own', {
     bundle: emptyBundle(),
@@ -33,7 +34,7 @@ test('the stack passes cdk-nag and template validation with not even a warning',
 });
 
 test("both checks can fail, and the construct's acknowledgements hide nothing beside it", () => {
-  const app = createCheckedApp();
+  const app = createCheckedApp({ outdir: scratchFolder() });
   const stack = new Stack(app, 'Mine');
   const { functions } = new Ghostloop(stack, 'Games', { bundle: emptyBundle() });
   new Bucket(stack, 'Unlogged');

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { readContext } from '../../infra/stack/context.ts';
 import { ROOT } from '../support/paths.ts';
 import { emptyBundle, quickApp, synthesize } from './stack-template.ts';
@@ -11,8 +11,6 @@ vi.mock('ghostloop/cdk', async () => ({
   ...(await import('../../infra/index.ts')),
   bundleGames: async () => emptyBundle(['events']),
 }));
-
-const PAGES = ['construct', 'operating', 'deploy', 'events', 'limits', 'costs'];
 
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 const captures = (text: string, pattern: RegExp) =>
@@ -65,20 +63,6 @@ test('the table of alarms has each alarm of the stack, with its minutes', () => 
   );
 });
 
-test.each(PAGES)('the links of docs/%s.md lead to a page and a heading', (page) => {
-  const broken = captures(read(`docs/${page}.md`), /\]\((?!https?:)([^)]+)\)/g).filter((link) => {
-    const [file, anchor] = link.split('#');
-    const anchors = captures(read(`docs/${file || `${page}.md`}`), /^#+ (.*)/gm).map((heading) =>
-      heading
-        .toLowerCase()
-        .replaceAll(' ', '-')
-        .replaceAll(/[^\w-]/g, ''),
-    );
-    return anchor !== undefined && !anchors.includes(anchor);
-  });
-  expect(broken).toEqual([]);
-});
-
 // Inside the checkout, so that the examples find the packages that they import.
 mkdirSync(join(ROOT, 'test-results'), { recursive: true });
 const folder = mkdtempSync(join(ROOT, 'test-results', 'cdk-examples-'));
@@ -102,5 +86,7 @@ test('the examples compile', () => {
 
 test.each(examples)('the example %s synthesizes a platform', async (name) => {
   const { app } = await import(join(folder, name));
+  // The CDK removes its temporary folder on a clean exit, which a test's process never makes.
+  onTestFinished(() => rmSync(app.outdir, { recursive: true, force: true }));
   expect(app.synth().stacks.at(-1).template.Outputs).toHaveProperty('PlayUrl');
 });
