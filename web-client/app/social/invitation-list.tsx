@@ -3,6 +3,7 @@ import { dismissInvitation, listInvitations } from '../../../engine/contracts/ap
 import { ActionButton } from '../parts/action-button.tsx';
 import { Problem } from '../parts/page.tsx';
 import { useApi } from '../parts/use-api.ts';
+import { roomLink } from '../route.ts';
 
 export const REFRESH_MS = 15_000;
 
@@ -37,7 +38,7 @@ export function InvitationList({ games, roomId, onJoin }: Props): JSX.Element {
                 <bdi>{name}</bdi>
                 <small class="faint">invites you to {titleOf(games, game)}</small>
               </p>
-              <a class="button small" href={`#/room/${invitedTo}`} onClick={onJoin}>
+              <a class="button small" href={roomLink(invitedTo)} onClick={onJoin}>
                 Join
               </a>
               <ActionButton
